@@ -1,0 +1,1 @@
+"""Write StableHLO programs to versioned portable artifacts, and read them back."""

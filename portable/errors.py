@@ -1,0 +1,87 @@
+"""The one exception and the one warning that users see."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Literal
+
+# Stable: a code is never renamed or reused. catalogue.toml explains each.
+Code = Literal[
+    # Text
+    "syntax",
+    "encoding",
+    "unknown-op",
+    "undefined-name",
+    "elided-constant",
+    # Validity
+    "invalid-type",
+    "invalid-attribute",
+    "constraint",
+    "structure",
+    # Versions
+    "bad-target",
+    "too-new",
+    "other-dialect",
+    "unrepresentable",
+    # Files
+    "wrong-format",
+    "damaged",
+    "newer-artifact",
+    "unstable-bytecode",
+    "io",
+    "limit",
+    # Calls
+    "bad-option",
+    "missing-dependency",
+    # Passes
+    "unknown-pass",
+    "pass-failed",
+    "shape-assertion",
+    # Interpreter
+    "bad-arguments",
+    "cannot-run",
+    "check-failed",
+    "deadlock",
+    "run-failed",
+]
+
+
+class PortableError(ValueError):
+    """A refusal. `code` is stable; `portable explain CODE` describes it."""
+
+    def __init__(
+        self, code: Code, reason: str, where: str = "", hint: str = "", excerpt: str = ""
+    ) -> None:
+        super().__init__(code, reason)
+        self.code: Code = code
+        self.reason = reason
+        self.where = where
+        """`file:line:column`, a file's name, or empty."""
+        self.hint = hint
+        """The way out."""
+        self.excerpt = excerpt
+        """The source line, with a caret below it."""
+
+    def __str__(self) -> str:
+        place = f"{self.where}: " if self.where else ""
+        lines = (f"{place}error[{self.code}]: {self.reason}", self.excerpt, self.hint)
+        return printable("\n".join(filter(None, lines)), keep="\n")
+
+
+class PortableWarning(UserWarning):
+    """Something was kept in another form, rewritten or dropped."""
+
+
+def printable(text: str, keep: str = "") -> str:
+    """Escape what a terminal would obey or an encoder refuse: names come from users' files."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() or c in keep else ascii(c)[1:-1] for c in text)
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A hint that names the nearest known word, or an empty one."""
+    import difflib
+
+    nearest = difflib.get_close_matches(word[:200], sorted(known), n=1, cutoff=0.7)
+    return f"Did you mean '{nearest[0]}'?" if nearest else ""

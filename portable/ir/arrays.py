@@ -1,0 +1,92 @@
+"""Between dense tensors and NumPy. The rest of `ir` works without importing NumPy."""
+
+from __future__ import annotations
+
+import functools
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from portable.errors import PortableError
+from portable.ir.dense import DenseAttr
+from portable.ir.floats import FORMATS
+from portable.ir.types import (
+    F32,
+    F64,
+    I1,
+    ComplexType,
+    FloatType,
+    IntegerType,
+    TensorType,
+    Type,
+    bit_width,
+    storage_type,
+)
+
+Array: TypeAlias = NDArray[Any]
+
+
+def _float_name(name: str) -> str:
+    width, _, layout = name.replace("f", "float").replace("E", "_E", 1).partition("_")
+    return f"{width}_{layout.lower()}" if layout else width
+
+
+_NAMES: dict[Type, str] = {
+    I1: "bool",
+    ComplexType(F32): "complex64",
+    ComplexType(F64): "complex128",
+    **{IntegerType(width): f"int{width}" for width in (2, 4, 8, 16, 32, 64)},
+    **{IntegerType(width, "u"): f"uint{width}" for width in (2, 4, 8, 16, 32, 64)},
+    **{FloatType(name): _float_name(name) for name in FORMATS if name != "tf32"},
+}
+_ELEMENTS = {name: element for element, name in _NAMES.items()}
+
+
+@functools.lru_cache(maxsize=256)
+def dtype_of(element: Type) -> np.dtype[Any]:
+    """The dtype that holds an element; for a quantized one, its storage."""
+    stored = storage_type(element)
+    if isinstance(stored, IntegerType) and stored.sign == "s":
+        stored = IntegerType(stored.width)
+    if (name := _NAMES.get(stored)) is None:
+        raise PortableError("invalid-type", f"NumPy has no type for {element}")
+    if name in np.sctypeDict:
+        return np.dtype(name)
+    import ml_dtypes
+
+    if not hasattr(ml_dtypes, name):
+        reason = f"the installed ml_dtypes has no type for {element}"
+        raise PortableError("missing-dependency", reason, hint="Upgrade ml_dtypes.")
+    dtype: np.dtype[Any] = np.dtype(getattr(ml_dtypes, name))
+    return dtype
+
+
+def element_of(dtype: np.dtype[Any]) -> Type:
+    if (element := _ELEMENTS.get(dtype.name)) is None:
+        raise PortableError("invalid-type", f"StableHLO has no element type for {dtype}")
+    return element
+
+
+def to_array(dense: DenseAttr) -> Array:
+    """A read-only view. A splat is broadcast, not expanded."""
+    dtype = dtype_of(dense.type.element)
+    flat = np.frombuffer(dense.data, dtype)
+    if not np.little_endian:
+        flat = flat.byteswap()
+    if dense.is_splat:
+        return np.broadcast_to(flat.reshape(()), dense.type.shape)
+    return flat.reshape(dense.type.shape)
+
+
+def from_array(array: Array, element: Type | None = None) -> DenseAttr:
+    """Converts to `element` where given. May keep a view of `array`, so leave that unchanged."""
+    element = element_of(array.dtype) if element is None else element
+    type = TensorType(array.shape, element)
+    if array.size and not any(array.strides):
+        array = array[(slice(1),) * array.ndim]
+    flat = np.ascontiguousarray(array, dtype_of(element)).reshape(-1)
+    data = (flat if np.little_endian else flat.byteswap()).view(np.uint8)
+    if (width := bit_width(element)) < 8:
+        data = (data != 0).view(np.uint8) if width == 1 else data & np.uint8((1 << width) - 1)
+    return DenseAttr(type, data.data)

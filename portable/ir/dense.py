@@ -1,0 +1,150 @@
+"""Dense tensors, held as bytes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Any, Protocol, Self
+
+from portable.errors import PortableError
+from portable.ir.attributes import Attribute
+from portable.ir.interning import Tree, intern
+from portable.ir.types import I64, IntegerType, TensorType, Type, byte_width, storage_type
+
+SMALL = 1024
+"""Tensors of up to this many bytes are interned. Larger ones are weights: views, never hashed."""
+
+CHUNK = 1 << 22
+
+
+class Blob(Protocol):
+    """A weight's bytes that must be checked or unpacked before use."""
+
+    def view(self) -> memoryview:
+        """All of the bytes."""
+
+    def chunks(self) -> Iterator[memoryview]:
+        """The same bytes in pieces, without ever holding a copy of the whole."""
+
+
+class DenseAttr(Attribute):
+    """`dense<…> : tensor<…>`.
+
+    Elements are little-endian and row-major. One that is narrower than a byte, a boolean too, is in
+    the low bits of a byte of its own, whose other bits are zero. Where all elements are equal, only
+    one is held and `is_splat` is true. A quantized tensor holds its stored integers.
+    """
+
+    __slots__ = ("_content", "is_splat", "type")
+    __match_args__ = ("type", "data")
+    type: TensorType
+    is_splat: bool
+    _content: memoryview | Blob
+
+    def __new__(cls, type: TensorType, data: bytes | memoryview) -> Self:
+        """`data` is every element, or the one of a splat. A large buffer is kept, not copied."""
+        step, view = _element_bytes(type), memoryview(data)
+        view = view.cast("B") if view.nbytes else memoryview(b"")
+        if len(view) not in (step, step * type.size):
+            reason = f"{type} needs {step * type.size} bytes of data, not {len(view)}"
+            raise PortableError("invalid-attribute", reason)
+        if not type.size:
+            view = view[:0]
+        elif len(view) > step and _repeats(view, step):
+            view = view[:step]
+        if len(view) <= SMALL:
+            return intern(cls, type, bytes(view))
+        return cls._weight(type, view.toreadonly())
+
+    @classmethod
+    def deferred(cls, type: TensorType, blob: Blob) -> Self:
+        """A weight of more than SMALL bytes, not a splat, whose bytes are not read until used."""
+        _element_bytes(type)
+        return cls._weight(type, blob)
+
+    @classmethod
+    def _weight(cls, type: TensorType, content: memoryview | Blob) -> Self:
+        made = object.__new__(cls)
+        made.type, made._content, made.is_splat = type, content, False
+        made._measure((type,))
+        return made
+
+    def _fill(self, *fields: Any) -> None:
+        self.type, self._content = fields[0], memoryview(fields[1])
+        self.is_splat = len(fields[1]) == byte_width(self.type.element)
+        self._measure((self.type,))
+
+    @classmethod
+    def of_integers(
+        cls, values: Iterable[int], shape: Iterable[int] | None = None, element: Type = I64
+    ) -> Self:
+        """From integers, or the bits of floats. The shape defaults to one dimension."""
+        step, stored = byte_width(element), storage_type(element)
+        mask = (1 << (stored.width if isinstance(stored, IntegerType) else 8 * step)) - 1
+        parts = [(int(value) & mask).to_bytes(step, "little") for value in values]
+        return cls(TensorType((len(parts),) if shape is None else shape, element), b"".join(parts))
+
+    def integers(self) -> tuple[int, ...]:
+        """Every element, splats expanded, so look at the size first. Floats give their bits."""
+        step, stored, data = (
+            byte_width(self.type.element),
+            storage_type(self.type.element),
+            self.data,
+        )
+        values = [int.from_bytes(data[i : i + step], "little") for i in range(0, len(data), step)]
+        if isinstance(stored, IntegerType):
+            values = list(map(stored.wrap, values))
+        return tuple(values * self.type.size if self.is_splat else values)
+
+    def with_type(self, type: TensorType) -> DenseAttr:
+        """The same bytes as another shape, or another element type of the same width."""
+        if self.is_weight and type.size * _element_bytes(type) == self.nbytes:
+            return self._weight(type, self._content)
+        return DenseAttr(type, self.data)
+
+    @property
+    def nbytes(self) -> int:
+        """The length of `data`, known without reading it."""
+        return byte_width(self.type.element) * (1 if self.is_splat else self.type.size)
+
+    @property
+    def is_weight(self) -> bool:
+        """Weights are not interned: two with equal contents may be different objects."""
+        return self.nbytes > SMALL
+
+    @property
+    def data(self) -> memoryview:
+        return self._content if isinstance(self._content, memoryview) else self._content.view()
+
+    def chunks(self) -> Iterator[memoryview]:
+        """`data` in pieces; a compressed weight is never unpacked whole."""
+        content = self._content
+        if isinstance(content, memoryview):
+            return (content[i : i + CHUNK] for i in range(0, len(content), CHUNK))
+        return content.chunks()
+
+    def children(self) -> Iterable[Tree]:
+        return (self.type,)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return DenseAttr, (self.type, bytes(self.data))
+
+    def __repr__(self) -> str:
+        return f"dense<…> : {self.type}"
+
+
+def _element_bytes(type: TensorType) -> int:
+    if not isinstance(type, TensorType) or not type.is_static:
+        raise PortableError("invalid-attribute", f"a constant needs a static shape, not {type}")
+    return byte_width(type.element)
+
+
+def _repeats(view: memoryview, step: int) -> bool:
+    first = bytes(view[:step])
+    # Growing pieces: real weights differ within the first, so their pages stay untouched.
+    start, count = 0, 16
+    while start < len(view):
+        piece = bytes(view[start : start + count * step])
+        if piece != first * (len(piece) // step):
+            return False
+        start, count = start + len(piece), min(count * 16, CHUNK // step)
+    return True

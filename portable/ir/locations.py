@@ -1,0 +1,114 @@
+"""Source locations.
+
+They are immutable but not interned, since a large program has one for almost every op. `distinct`
+finds the equal ones. Chains of call sites are long, so nothing here recurses.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+
+from portable.ir.attributes import Attribute
+
+
+class Location:
+    __slots__ = ("children",)
+    children: tuple[Location, ...]
+
+    def label(self) -> Hashable:
+        """What tells this location from others of its class with equal children."""
+        return None
+
+
+class UnknownLoc(Location):
+    __slots__ = ()
+
+    def __init__(self) -> None:
+        self.children = ()
+
+
+UNKNOWN = UnknownLoc()
+
+
+class FileLoc(Location):
+    """`span` is (), (line), (line, column), (line, column, end column) or
+    (line, column, end line, end column)."""
+
+    __slots__ = ("file", "span")
+
+    def __init__(self, file: str, span: tuple[int, ...]) -> None:
+        self.file = file
+        self.span = span
+        self.children = ()
+
+    def label(self) -> Hashable:
+        return self.file, self.span
+
+
+class NameLoc(Location):
+    __slots__ = ("name",)
+
+    def __init__(self, name: str, child: Location = UNKNOWN) -> None:
+        self.name = name
+        self.children = (child,)
+
+    def label(self) -> Hashable:
+        return self.name
+
+
+class CallSiteLoc(Location):
+    __slots__ = ()
+
+    def __init__(self, callee: Location, caller: Location) -> None:
+        self.children = (callee, caller)
+
+
+class FusedLoc(Location):
+    __slots__ = ("metadata",)
+
+    def __init__(self, children: Iterable[Location], metadata: Attribute | None = None) -> None:
+        self.metadata = metadata
+        self.children = tuple(children)
+
+    def label(self) -> Hashable:
+        return self.metadata
+
+
+def distinct(roots: Iterable[Location]) -> tuple[list[Location], dict[Location, int]]:
+    """One of each different location in and below `roots`, children first, and the position in
+    that list of every location met."""
+    table: list[Location] = []
+    position: dict[Location, int] = {}
+    by_content: dict[tuple[object, ...], int] = {}
+    known = position.get
+    for root in dict.fromkeys(roots):
+        stack = [root]
+        while stack:
+            location = stack.pop()
+            if location in position:
+                continue
+            below = tuple(map(known, location.children))
+            if None in below:
+                stack.append(location)
+                stack += reversed(location.children)
+                continue
+            key = (location.__class__, location.label(), below)
+            position[location] = index = by_content.setdefault(key, len(table))
+            if index == len(table):
+                table.append(location)
+    return table, position
+
+
+def describe(location: Location) -> str:
+    """For a message: the innermost `file:line:column`, else the outermost name, else nothing."""
+    name, seen, stack = "", set(), [location]
+    while stack:
+        location = stack.pop()
+        if isinstance(location, FileLoc):
+            return ":".join(map(str, (location.file, *location.span[:2])))
+        if isinstance(location, NameLoc):
+            name = name or location.name
+        if location not in seen:
+            seen.add(location)
+            stack += reversed(location.children)
+    return name

@@ -1,0 +1,35 @@
+"""Every limit on a program or a file. Readers and writers obey the same ones."""
+
+from __future__ import annotations
+
+from portable.errors import PortableError
+
+
+class Limit:
+    __slots__ = ("most", "what")
+
+    def __init__(self, most: int, what: str) -> None:
+        self.most = most
+        self.what = what
+
+    def check(self, amount: int) -> None:
+        if amount > self.most:
+            raise self.error()
+
+    def error(self) -> PortableError:
+        return PortableError("limit", f"{self.what} exceeds the limit of {self.most:,}")
+
+
+REGION_DEPTH = Limit(128, "the nesting of regions")
+NESTING = Limit(128, "the nesting of types and attributes")
+# Aliases and tables share parts, so a few bytes can name a value that never finishes printing.
+PARTS = Limit(1 << 22, "the number of parts in one type or attribute")
+RANK = Limit(256, "the rank of a tensor")
+INTEGER_WIDTH = Limit(4096, "the width of an integer type in bits")
+INTEGER_DIGITS = Limit(1300, "the number of digits in an integer literal")
+OPS = Limit(1 << 22, "the number of ops")
+VALUES = Limit(1 << 23, "the number of values")
+OPERANDS = Limit(1 << 24, "the number of operands in a module")
+TABLE = Limit(1 << 23, "the number of strings, types, attributes or locations")
+PROGRAM_BYTES = Limit(1 << 29, "the decompressed size of a program, weights aside, in bytes")
+METADATA_BYTES = Limit(1 << 24, "the size of the metadata in bytes")

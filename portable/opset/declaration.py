@@ -1,0 +1,155 @@
+"""How an op is declared. Its syntax, inference and constraints hang on its one declaration.
+
+Operands and results are `name:kind`, where a trailing `*` makes a group of any length; see
+`type_kinds.py`. Attributes are `name:kind`, optional with a trailing `?` or with `=default`; see
+`attributes.py`. Regions are names, and a trailing `*` allows any number.
+
+`syntax` is the pretty form after the op's name; without one, an op has only the generic form:
+
+    %name, %*      one operand group, or all operands
+    $name          an attribute in its short form: `[1, 2]`, `3`, `LT`, `@f`, `"text"`
+    [ … ]?         present only if the attribute or operands inside are
+    <name>         a part with a grammar of its own, in `text/`
+    {}             the attributes that the form has not named
+    : style        the types: function, same, select, complex, tuple, pairwise, operands, results
+
+Anything else is literal. Spaces are printed as written.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from portable import ir
+from portable.opset import attributes as attribute_kinds
+from portable.opset.attributes import DEFAULT_ACCURACY, Kind, to_attribute
+
+T = TypeVar("T")
+Infer = Callable[[ir.Form], Sequence[ir.Type]]
+InferWithRegions = Callable[[ir.Form, Sequence[ir.Region]], Sequence[ir.Type]]
+Check = Callable[[ir.Form], None]
+CheckOp = Callable[[ir.Op, Mapping[str, ir.Op]], None]
+
+
+class Group(NamedTuple):
+    name: str
+    kind: str
+    variadic: bool
+
+
+class AttributeSpec(NamedTuple):
+    kind: Kind
+    optional: bool
+    default: ir.Attribute | None
+
+
+class OpDef:
+    def __init__(
+        self,
+        name: str,
+        operands: str = "",
+        results: str = "",
+        attributes: str = "",
+        *,
+        regions: str = "",
+        syntax: str | None = None,
+        traits: str = "",
+    ) -> None:
+        self.name = name
+        self.operands = _groups(operands)
+        self.results = _groups(results)
+        self.regions = _groups(regions)
+        self.attributes = dict(map(_attribute, attributes.split()))
+        self.syntax = syntax
+        self.traits = frozenset(traits.split())
+        """Any of: elementwise, commutative, effects, isolated, terminator, deprecated."""
+        self.infer: Infer | None = None
+        self.infer_with_regions: InferWithRegions | None = None
+        self.check: Check | None = None
+        self.check_op: CheckOp | None = None
+
+    def infers(self, function: Infer) -> Infer:
+        """Register result types as a function of the form, whose own result types may be empty."""
+        self.infer = function
+        return function
+
+    def infers_with_regions(self, function: InferWithRegions) -> InferWithRegions:
+        self.infer_with_regions = function
+        return function
+
+    def checks(self, function: Check) -> Check:
+        """Register the constraints that inference does not check. They run once for each form."""
+        self.check = function
+        return function
+
+    def checks_op(self, function: CheckOp) -> CheckOp:
+        """Register the constraints that need the op's operands or the module's symbols."""
+        self.check_op = function
+        return function
+
+    def split(self, operands: Sequence[T]) -> list[Sequence[T]]:
+        """Operands by group. Several variadic groups have equal lengths."""
+        variadic = sum(group.variadic for group in self.operands)
+        length = (len(operands) - len(self.operands) + variadic) // max(variadic, 1)
+        parts, start = [], 0
+        for group in self.operands:
+            parts.append(operands[start : (start := start + (length if group.variadic else 1))])
+        return parts
+
+    def make_attributes(self, values: Mapping[str, Any]) -> ir.DictAttr:
+        """From attributes or plain Python values. None leaves one out, as does False for a unit."""
+        entries = {}
+        for name, value in values.items():
+            if isinstance(value, ir.Attribute):
+                entries[name] = value
+            elif value is not None and (value or self.attributes[name].kind.name != "unit"):
+                entries[name] = to_attribute(self.attributes[name].kind, value)
+        return ir.DictAttr(entries)
+
+
+OPS: dict[str, OpDef] = {}
+
+
+def declare(
+    name: str,
+    operands: str = "",
+    results: str = "",
+    attributes: str = "",
+    *,
+    regions: str = "",
+    syntax: str | None = None,
+    traits: str = "",
+) -> OpDef:
+    """A name without a dialect is StableHLO's."""
+    name = name if "." in name else f"stablehlo.{name}"
+    assert name not in OPS, name
+    OPS[name] = OpDef(
+        name, operands, results, attributes, regions=regions, syntax=syntax, traits=traits
+    )
+    return OPS[name]
+
+
+def _groups(spec: str) -> tuple[Group, ...]:
+    parts = [(word.rstrip("*").partition(":"), word.endswith("*")) for word in spec.split()]
+    return tuple(Group(name, kind or "tensor", variadic) for (name, _, kind), variadic in parts)
+
+
+_DEFAULTS: dict[str, Any] = {
+    "false": False,
+    "true": True,
+    '""': "",
+    "[]": (),
+    "{}": {},
+    "default": DEFAULT_ACCURACY,
+}
+
+
+def _attribute(word: str) -> tuple[str, AttributeSpec]:
+    name, _, rest = word.partition(":")
+    spelled, _, default = rest.replace(">=", "\0").partition("=")
+    kind = attribute_kinds.kind(spelled.replace("\0", ">=").rstrip("?"))
+    if not default:
+        return name, AttributeSpec(kind, spelled.endswith("?") or kind.name == "unit", None)
+    value = _DEFAULTS[default] if default in _DEFAULTS else int(default)
+    return name, AttributeSpec(kind, True, to_attribute(kind, value))
