@@ -1,0 +1,104 @@
+"""The one rewriter. It builds a new module op by op, and leaves the old one as it was.
+
+Definitions come before uses, so one forward walk reaches a fixed point: when an op is offered to
+`rewrite`, its operands and regions are already rewritten, and so is each op that a rewrite emits.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from portable.ir.locations import UNKNOWN, Location
+from portable.ir.ops import Argument, Op, Region, Value
+from portable.ir.types import Type
+
+
+class Rewriter:
+    """As it stands it copies. Override `rewrite`, or `visit` to steer the walk into regions."""
+
+    def __init__(self) -> None:
+        self.values: dict[Value, Value] = {}
+        """The new value for each old one."""
+        self.block: list[Op] = []
+        """The ops of the region being built."""
+        self.location: Location = UNKNOWN
+        """Of the op being replaced; the replacing ops take it."""
+
+    def run(self, op: Op) -> Op:
+        """Rewrite a module, or one function."""
+        with self.inside(Region()) as outer:
+            self.visit(op)
+        return outer.ops[-1]
+
+    def rewrite(self, op: Op) -> Sequence[Value] | None:
+        """Emit ops and return the values that replace `op`'s results; None keeps it."""
+        return None
+
+    def visit(self, op: Op) -> Sequence[Value]:
+        """Emit the counterpart of an old op."""
+        return self.emit(self.copy(op, map(self.region, op.regions)))
+
+    def copy(
+        self, op: Op, regions: Iterable[Region], result_types: Iterable[Type] | None = None
+    ) -> Op:
+        """An old op on the new values, not yet emitted."""
+        operands = tuple([self.values.get(value, value) for value in op.operands])
+        form, types = op.form, tuple([value.type for value in operands])
+        if types != form.operand_types or result_types is not None:
+            form = form.replace(operand_types=types, result_types=result_types)
+        return Op(form, operands, tuple(regions), op.location)
+
+    def emit(self, op: Op) -> Sequence[Value]:
+        outer, self.location = self.location, op.location
+        replacement = self.rewrite(op)
+        self.location = outer
+        return self.keep(op) if replacement is None else replacement
+
+    def keep(self, op: Op) -> Sequence[Value]:
+        """Add an op without offering it to `rewrite`."""
+        self.block.append(op)
+        return op.results
+
+    def region(self, old: Region, argument_types: Iterable[Type] | None = None) -> Region:
+        types = old.argument_types if argument_types is None else argument_types
+        new = Region(Argument(t, a.location) for t, a in zip(types, old.arguments))
+        with self.inside(new):
+            self._visit_all(old, old.ops, new.arguments)
+        return new
+
+    def inline(self, region: Region, arguments: Sequence[Value]) -> list[Value]:
+        """Emit a region's ops here, and give what it returns."""
+        self._visit_all(region, region.ops[:-1], arguments)
+        return [self.values.get(value, value) for value in region.returned]
+
+    @contextmanager
+    def inside(self, region: Region) -> Iterator[Region]:
+        """Emit into `region` for a while."""
+        outer, self.block = self.block, region.ops
+        try:
+            yield region
+        finally:
+            self.block = outer
+
+    def _visit_all(self, region: Region, ops: Iterable[Op], arguments: Sequence[Value]) -> None:
+        self.values.update(zip(region.arguments, arguments))
+        for op in ops:
+            self.values.update(zip(op.results, self.visit(op), strict=True))
+
+
+def remove_unused(root: Op, removable: Callable[[Op], bool]) -> None:
+    """Drop removable ops whose results nothing needs. In place: only for a rewriter's own output."""
+    used: set[Value] = set()
+
+    def sweep(op: Op) -> None:
+        used.update(op.operands)
+        for region in op.regions:
+            kept = []
+            for inner in reversed(region.ops):
+                if not used.isdisjoint(inner.results) or not removable(inner):
+                    kept.append(inner)
+                    sweep(inner)
+            region.ops = kept[::-1]
+
+    sweep(root)

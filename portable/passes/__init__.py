@@ -1,0 +1,1 @@
+"""Rewrites of a module. No pass changes its input."""

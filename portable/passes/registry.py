@@ -1,0 +1,40 @@
+"""How a pass is declared."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple, TypeAlias, TypeVar
+
+from portable import ir
+
+Run = TypeVar("Run", bound=Callable[..., ir.Op])
+OptionValue: TypeAlias = bool | int | str
+
+
+class Option(NamedTuple):
+    name: str
+    """As typed: `fail-on-unused` reaches the pass as the keyword `fail_on_unused`."""
+    default: OptionValue
+    """Its class is the option's type."""
+    help: str
+    alias: str = ""
+
+
+class Pass(NamedTuple):
+    name: str
+    summary: str
+    options: tuple[Option, ...]
+    run: Callable[..., ir.Op]
+
+
+PASSES: dict[str, Pass] = {}
+
+
+def register(name: str, *options: Option) -> Callable[[Run], Run]:
+    """Declare a function from module to new module. Its docstring's first line is the summary."""
+
+    def add(run: Run) -> Run:
+        PASSES[name] = Pass(name, (run.__doc__ or "").partition("\n")[0], options, run)
+        return run
+
+    return add
