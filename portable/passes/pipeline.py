@@ -1,0 +1,113 @@
+"""Reads a pipeline in MLIR's syntax, such as `a,b{flag name='x,y'}`, and runs it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+from portable import ir, limits, opset
+from portable.errors import PortableError, did_you_mean
+from portable.passes.registry import PASSES, Option, OptionValue, Pass
+
+# Every pass here takes a whole module, so the op that a group is nested under changes nothing.
+_ANCHORS = ("builtin.module", "func.func", "any")
+_CLOSERS = {"(": ")", "{": "}", "<": ">", "[": "]", "'": "'", '"': '"'}
+_BOOLEANS = {"": True, "true": True, "1": True, "false": False, "0": False}
+_STEP = re.compile(r"([^\s(){}]+)\s*(?:\{(.*)\}|\((.*)\))?", re.DOTALL)
+_SYNTAX = "A pipeline looks like 'pass-a,pass-b{option=value other-option}'."
+
+
+def run(module: ir.Op, pipeline: str) -> ir.Op:
+    """The whole pipeline is read before any pass runs, and its output is verified."""
+    for step in _steps(pipeline, 0):
+        module = step(module)
+    return verified(module)
+
+
+def verified(module: ir.Op) -> ir.Op:
+    """The output of passes, which must be as valid as their input."""
+    try:
+        opset.verify(ir.flatten(module), trust_other_dialects=True)
+    except ir.OpError as error:
+        reason = f"the rewritten program is not valid: {error.reason}"
+        raise PortableError("pass-failed", reason, error.where, error.hint) from None
+    return module
+
+
+def split(text: str, separators: str = ",") -> list[str]:
+    """The parts of `text` between the separators that lie outside brackets and quotes."""
+    parts, start = [], 0
+    awaited: list[str] = []
+    for position, character in enumerate(text):
+        if awaited and character == awaited[-1]:
+            awaited.pop()
+        elif awaited and awaited[-1] in "'\"":
+            continue
+        elif character in _CLOSERS:
+            awaited.append(_CLOSERS[character])
+        elif character in separators and not awaited:
+            parts.append(text[start:position])
+            start = position + 1
+    if awaited:
+        raise PortableError("bad-option", f"{text[:200]!r} lacks a closing {awaited[-1]}")
+    return [part.strip() for part in (*parts, text[start:]) if part.strip()]
+
+
+def unquoted(value: str) -> str:
+    """Without the quotes or braces that enclose all of it."""
+    if len(value) > 1 and value[0] in "'\"{" and value[-1] == _CLOSERS[value[0]]:
+        return value[1:-1].strip() if len(split(value)) == 1 else value
+    return value
+
+
+def _steps(pipeline: str, depth: int) -> list[Callable[[ir.Op], ir.Op]]:
+    limits.NESTING.check(depth)
+    steps = []
+    for part in split(pipeline):
+        if not (match := _STEP.fullmatch(part)):
+            raise PortableError("bad-option", f"cannot read {part[:200]!r} as a pass", hint=_SYNTAX)
+        name, options, nested = match.groups()
+        if nested is not None:
+            if name not in _ANCHORS:
+                hint = did_you_mean(name, _ANCHORS) or _SYNTAX
+                raise PortableError("bad-option", f"passes cannot run on '{name}'", hint=hint)
+            steps += _steps(nested, depth + 1)
+        elif name in PASSES:
+            steps.append(partial(PASSES[name].run, **_keywords(PASSES[name], options or "")))
+        else:
+            hint = did_you_mean(name, PASSES) or "`stablehlo-opt --help` lists the passes."
+            raise PortableError("unknown-pass", f"there is no pass '{name}'", hint=hint)
+    return steps
+
+
+def _keywords(declared: Pass, text: str) -> dict[str, OptionValue]:
+    known = {name: o for o in declared.options for name in (o.name, o.alias) if name}
+    given: dict[str, OptionValue] = {}
+    for word in split(text, " \t\r\n"):
+        name, equals, value = word.partition("=")
+        if (option := known.get(name)) is None:
+            listed = f"It takes {', '.join(known) or 'no options'}."
+            reason = f"{declared.name} has no option '{name}'"
+            raise PortableError("bad-option", reason, hint=did_you_mean(name, known) or listed)
+        if option.name in given:
+            raise PortableError("bad-option", f"{declared.name}: '{option.name}' is given twice")
+        if not equals and not isinstance(option.default, bool):
+            raise PortableError("bad-option", f"{declared.name}: '{name}' needs a value")
+        given[option.name] = _value(declared, option, unquoted(value))
+    return {o.name.replace("-", "_"): given.get(o.name, o.default) for o in declared.options}
+
+
+def _value(declared: Pass, option: Option, text: str) -> OptionValue:
+    if isinstance(option.default, str):
+        return text
+    if isinstance(option.default, bool):
+        if text.lower() in _BOOLEANS:
+            return _BOOLEANS[text.lower()]
+        expected = "true or false"
+    elif re.fullmatch(r"[0-9]{1,19}", text):
+        return int(text)
+    else:
+        expected = "a whole number"
+    reason = f"{declared.name}: '{option.name}' takes {expected}, not {text[:200]!r}"
+    raise PortableError("bad-option", reason)
