@@ -1,1 +1,76 @@
-"""Write StableHLO programs to versioned portable artifacts, and read them back."""
+"""Write StableHLO programs to versioned portable artifacts, and read them back.
+
+The names below and `portable.stablehlo` are the public API. Every other module is internal.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from portable.errors import PortableError, PortableWarning
+from portable.versions import RELEASE as __version__
+
+if TYPE_CHECKING:
+    from portable.api.module import Module
+    from portable.api.reading import (
+        deserialize_portable_artifact,
+        get_current_version,
+        get_minimum_version,
+        load,
+        parse_module,
+        required_version,
+    )
+    from portable.api.running import interpret, run_passes
+    from portable.api.writing import convert, save, serialize_portable_artifact
+    from portable.reports.checking import check
+    from portable.reports.difference import diff
+    from portable.reports.inspection import inspect
+    from portable.reports.verification import verify
+
+__all__ = [
+    "Module",
+    "PortableError",
+    "PortableWarning",
+    "__version__",
+    "check",
+    "convert",
+    "deserialize_portable_artifact",
+    "diff",
+    "get_current_version",
+    "get_minimum_version",
+    "inspect",
+    "interpret",
+    "load",
+    "parse_module",
+    "required_version",
+    "run_passes",
+    "save",
+    "serialize_portable_artifact",
+    "verify",
+]
+
+# Imported on first use, so that a command loads only what it needs.
+_HOMES = {
+    "api.module": "Module",
+    "api.reading": "deserialize_portable_artifact get_current_version get_minimum_version load "
+    "parse_module required_version",
+    "api.running": "interpret run_passes",
+    "api.writing": "convert save serialize_portable_artifact",
+    "reports.checking": "check",
+    "reports.difference": "diff",
+    "reports.inspection": "inspect",
+    "reports.verification": "verify",
+}
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        for home, names in _HOMES.items():
+            if name in names.split():
+                globals()[name] = getattr(importlib.import_module(f"portable.{home}"), name)
+                return globals()[name]
+        raise AttributeError(f"module 'portable' has no attribute {name!r}")

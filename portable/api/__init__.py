@@ -1,0 +1,1 @@
+"""Format detection, and the pipelines behind the public functions."""

@@ -1,0 +1,46 @@
+"""Hands a program to whichever MLIR bindings made a context."""
+
+from __future__ import annotations
+
+import importlib
+from types import ModuleType
+from typing import Any
+
+from portable import bytecode, ir, text, versions, vhlo
+from portable.errors import PortableError
+
+
+def to_module(context: Any, columns: ir.Columns) -> Any:
+    package = _package_of(context)
+    for name in sorted({form.dialect for form in columns.forms} & {"stablehlo", "chlo", "sdy"}):
+        if register := getattr(_dialect(package, name), "register_dialect", None):
+            register(context)
+    stablehlo, core = _dialect(package, "stablehlo"), importlib.import_module(f"{package}.ir")
+    try:
+        if stablehlo is None:
+            return core.Module.parse(text.print_module(columns.ops[0], True, True), context)
+        # Bytecode of their own version, since older bindings cannot parse today's text.
+        theirs = min(versions.Version.parse(stablehlo.get_current_version()), versions.CURRENT)
+        data = b"".join(bytecode.write(*vhlo.lower(columns, theirs, True)))
+        return stablehlo.deserialize_portable_artifact(context, data)
+    except PortableError:
+        raise
+    except (ValueError, core.MLIRError) as error:
+        hint = "Register the program's dialects in the context."
+        reason = f"{package} refused the program: {error}"
+        raise PortableError("other-dialect", reason, hint=hint) from error
+
+
+def _package_of(context: Any) -> str:
+    for cls in type(context).__mro__:
+        package, found, _ = cls.__module__.partition("._mlir_libs")
+        if found and "Context" in cls.__name__:
+            return package
+    raise PortableError("bad-option", f"expected an MLIR context, not {type(context).__name__}")
+
+
+def _dialect(package: str, name: str) -> ModuleType | None:
+    try:
+        return importlib.import_module(f"{package}.dialects.{name}")
+    except ImportError:
+        return None

@@ -1,0 +1,43 @@
+"""The handle that users hold on a program."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from portable import ir, text
+from portable.api.runtime import building
+
+
+class Module:
+    """A verified StableHLO program. It never changes. `parse_module` and `load` make one."""
+
+    __slots__ = ("__weakref__", "_root")
+
+    def __init__(self, root: ir.Op) -> None:
+        self._root = root
+
+    def to_text(self, generic: bool = False, debug_info: bool = False) -> str:
+        """The program as MLIR text; with `debug_info`, its locations too."""
+        with building():
+            return text.print_module(self._root, generic, debug_info)
+
+    def __str__(self) -> str:
+        return self.to_text()
+
+    def __repr__(self) -> str:
+        return f"<portable.Module of {sum(1 for _ in self._root.walk()) - 1:,} ops>"
+
+    def __copy__(self) -> Module:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Module:
+        return self
+
+    def __reduce__(self) -> tuple[Callable[..., Any], tuple[str]]:
+        return _from_text, (self.to_text(generic=True, debug_info=True),)
+
+
+def _from_text(source: str) -> Module:
+    with building():
+        return Module(text.parse(source).ops[0])

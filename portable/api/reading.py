@@ -1,0 +1,184 @@
+"""From any format to a verified program."""
+
+from __future__ import annotations
+
+import os
+from typing import Any, TypeAlias, overload
+
+from portable import artifact, ir, opset, progress, text, versions, vhlo
+from portable.api import formats, sources
+from portable.api.module import Module
+from portable.api.runtime import building
+from portable.api.sources import Source
+from portable.errors import PortableError
+from portable.versions import Version
+
+BindingModule: TypeAlias = Any
+"""An `ir.Module` of jaxlib's or any other MLIR bindings."""
+ModuleLike: TypeAlias = Module | str | bytes | BindingModule
+
+
+class Loaded:
+    """A verified program, and what its file said about it."""
+
+    def __init__(
+        self,
+        columns: ir.Columns,
+        format: formats.Format,
+        target: Version | None = None,
+        producer: str = "",
+        metadata: Any = None,
+        versioned: bool = False,
+    ) -> None:
+        self.columns = columns
+        self.format = format
+        self.target = target
+        self.producer = producer
+        self.metadata = metadata
+        self.versioned = versioned
+        """False for text and for plain StableHLO bytecode."""
+
+    @property
+    def module(self) -> Module:
+        return Module(self.columns.ops[0])
+
+
+def decode(data: memoryview, name: str = "") -> Loaded:
+    progress.report("reading")
+    format = formats.detect(data)
+    if format == "text":
+        return Loaded(text.parse(text.decode(data, name or "-"), name or "-"), format)
+    if format == "flatbuffer":
+        stored = artifact.read(data)
+        columns = vhlo.upgrade(stored.columns, stored.producer)
+        loaded = Loaded(columns, format, stored.target, stored.producer, stored.metadata, True)
+    else:
+        loaded = _decode_bytecode(data, format)
+    progress.report("verifying")
+    opset.verify(loaded.columns, trust_other_dialects=loaded.versioned)
+    return loaded
+
+
+def _decode_bytecode(data: memoryview, format: formats.Format) -> Loaded:
+    from portable import bytecode
+    from portable.bytecode import jax_export
+
+    stored = bytecode.read(jax_export.read(data).module if format == "jaxexport" else data)
+    if stored.versioned:
+        columns = vhlo.upgrade(stored.columns, stored.producer)
+    else:
+        columns = ir.build(stored.columns)
+    return Loaded(columns, format, stored.target, stored.producer, None, stored.versioned)
+
+
+def decode_program(data: memoryview, name: str = "") -> Loaded:
+    """Text or plain bytecode: what a framework hands to the serializer."""
+    loaded = decode(data, name)
+    if loaded.versioned:
+        raise PortableError(
+            "wrong-format",
+            f"this is already an artifact, for {loaded.target or 'an unknown target'}",
+            hint="To retarget it, use `portable convert`. To read it, use --deserialize or load.",
+        )
+    return loaded
+
+
+def decode_artifact(data: memoryview, name: str = "") -> Loaded:
+    if formats.detect(data) == "text":
+        raise _text_is_no_artifact()
+    return decode(data, name)
+
+
+def _text_is_no_artifact() -> PortableError:
+    hint = "To make an artifact of it, use --serialize. To read any format, use load."
+    return PortableError("wrong-format", "this is text, not an artifact", hint=hint)
+
+
+def columns_of(module: ModuleLike) -> ir.Columns:
+    """The verified program that a `module` argument stands for."""
+    if isinstance(module, Module):
+        columns = ir.flatten(module._root)
+        opset.verify(columns, trust_other_dialects=True)
+        return columns
+    if isinstance(module, str):
+        return _parse(module)
+    if isinstance(module, bytes | bytearray | memoryview):
+        return decode_program(sources.read(module)).columns
+    if hasattr(getattr(module, "operation", None), "get_asm"):
+        # Generic text is the one spelling that means the same in every release of the bindings.
+        source = module.operation.get_asm(
+            binary=True, print_generic_op_form=True, enable_debug_info=True
+        )
+        return text.parse(ir.from_bytes(source))
+    reason = f"expected a Module, MLIR text or an ir.Module, not {type(module).__name__}"
+    raise PortableError("bad-option", reason, hint="To read a file, call load.")
+
+
+def root_of(module: ModuleLike) -> ir.Op:
+    return module._root if isinstance(module, Module) else columns_of(module).ops[0]
+
+
+def _parse(source: str) -> ir.Columns:
+    try:
+        return text.parse(source)
+    except PortableError as error:
+        if len(source) < 4096 and os.path.isfile(source):
+            error.hint = "This is a file's name, not MLIR text. To read the file, call load."
+        raise
+
+
+def parse_module(text: str | bytes) -> Module:
+    """Parse and verify MLIR text, pretty or generic, or plain StableHLO bytecode."""
+    with building():
+        return Module(root_of(text))
+
+
+def load(source: Source) -> Module:
+    """Read and verify a program in any format, from bytes, a path or a binary file.
+
+    The weights of a large file stay mapped, so don't overwrite it in place while the module lives.
+    """
+    name = sources.name_of(source)
+    with building(name):
+        return decode(sources.read(source), name).module
+
+
+@overload
+def deserialize_portable_artifact(artifact: Source, *, debug_info: bool = False) -> str: ...
+@overload
+def deserialize_portable_artifact(context: Any, artifact: Source) -> BindingModule: ...
+
+
+def deserialize_portable_artifact(  # type: ignore[misc]
+    context: Any = None, artifact: Source | None = None, *, debug_info: bool = False
+) -> Any:
+    """An artifact's program in today's ops: as text or, given a context, as its `ir.Module`."""
+    if artifact is None:
+        context, artifact = None, context
+    if isinstance(artifact, str) and "{" in artifact and not os.path.exists(artifact):
+        raise _text_is_no_artifact()
+    name = sources.name_of(artifact)
+    with building(name):
+        loaded = decode_artifact(sources.read(artifact), name)
+        if context is None:
+            progress.report("printing")
+            return loaded.module.to_text(debug_info=debug_info)
+        from portable.api import bindings
+
+        return bindings.to_module(context, loaded.columns)
+
+
+def get_current_version() -> str:
+    """The newest StableHLO version that this release reads and writes."""
+    return str(versions.CURRENT)
+
+
+def get_minimum_version() -> str:
+    """The oldest StableHLO version that this release reads and writes."""
+    return str(versions.MINIMUM)
+
+
+def required_version(module: ModuleLike) -> str:
+    """The lowest target that holds the program."""
+    with building():
+        return str(vhlo.required_version(columns_of(module)))

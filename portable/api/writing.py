@@ -1,0 +1,197 @@
+"""From a verified program to any format."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from portable import artifact, ir, progress, text, versions, vhlo
+from portable.api import destinations, expansion, reading, sources
+from portable.api.destinations import Destination, Pieces
+from portable.api.reading import ModuleLike
+from portable.api.runtime import building
+from portable.api.sources import Source
+from portable.errors import PortableError, PortableWarning, did_you_mean
+from portable.versions import Version
+
+ARTIFACT_FORMATS = ("flatbuffer", "bytecode")
+FORMATS = (*ARTIFACT_FORMATS, "text", "jaxexport")
+_SUFFIXES = {".bc": "bytecode", ".mlirbc": "bytecode", ".mlir": "text", ".jaxexport": "jaxexport"}
+
+
+class Options(NamedTuple):
+    format: str
+    target: Version | None
+    """None is the lowest that holds the program."""
+    allow_other_dialects: bool = False
+    strip_debuginfo: bool = False
+    expand: bool = False
+    metadata: Mapping[str, Any] | None = None
+    compress_weights: bool = False
+
+    def checked(self, formats: tuple[str, ...]) -> Options:
+        if self.format not in formats:
+            hint = did_you_mean(str(self.format), formats)
+            if self.format == "jaxexport":
+                hint = "Only a jax.export file converts to another: the wrapper comes from JAX."
+            reason = f"the format is one of {', '.join(formats)}, not {self.format!r}"
+            raise PortableError("bad-option", reason, hint=hint)
+        if self.format != "flatbuffer" and (self.metadata or self.compress_weights):
+            reason = f"{self.format} holds neither metadata nor compressed weights"
+            raise PortableError("bad-option", reason, hint="Write a .shlo artifact instead.")
+        return self
+
+
+def format_for(destination: object) -> str:
+    suffix = os.path.splitext(sources.name_of(destination))[1].lower()
+    return _SUFFIXES.get(suffix, "flatbuffer")
+
+
+def encode(columns: ir.Columns, options: Options) -> Pieces:
+    if options.expand:
+        columns = expansion.expand_aloud(columns, options.target)
+    versioned, target = _lower(columns, options)
+    progress.report("writing")
+    if options.format == "text":
+        return _print(columns, options)
+    if options.format == "flatbuffer":
+        return artifact.write(versioned, target, options.metadata, options.compress_weights)
+    from portable import bytecode
+
+    return bytecode.write(versioned, target)
+
+
+def _lower(columns: ir.Columns, options: Options) -> tuple[ir.Columns, Version]:
+    gate = options.target, options.allow_other_dialects
+    try:
+        if options.strip_debuginfo:
+            return vhlo.lower(columns.without_locations(), *gate)
+        return vhlo.lower(columns, *gate)
+    except PortableError as error:
+        if not options.expand and expansion.would_fit(columns, *gate):
+            error.hint = f"{error.hint}\n{expansion.HINT}".lstrip()
+        raise
+
+
+def _print(columns: ir.Columns, options: Options) -> Pieces:
+    return [ir.to_bytes(text.print_module(columns.ops[0], False, not options.strip_debuginfo))]
+
+
+def serialize_portable_artifact(
+    module: ModuleLike,
+    target_version: str,
+    allow_other_dialects: bool = False,
+    *,
+    format: str = "flatbuffer",
+    strip_debuginfo: bool = False,
+    expand: bool = False,
+    metadata: Mapping[str, Any] | None = None,
+    compress_weights: bool = False,
+) -> bytes:
+    """The artifact of a program, for a runtime of `target_version` or newer.
+
+    XLA reads `format="bytecode"`. `metadata` and `compress_weights` are for the default format.
+    """
+    target = versions.parse_target(target_version)
+    options = Options(
+        format, target, allow_other_dialects, strip_debuginfo, expand, metadata, compress_weights
+    ).checked(ARTIFACT_FORMATS)
+    with building():
+        return b"".join(encode(reading.columns_of(module), options))
+
+
+def save(
+    module: ModuleLike,
+    destination: Destination,
+    target_version: str,
+    allow_other_dialects: bool = False,
+    *,
+    format: str | None = None,
+    strip_debuginfo: bool = False,
+    expand: bool = False,
+    metadata: Mapping[str, Any] | None = None,
+    compress_weights: bool = False,
+) -> None:
+    """Stream an artifact to a path or a binary file. A path is replaced whole or not at all.
+
+    Without `format`, `.bc` and `.mlirbc` mean bytecode, and `.mlir` means text.
+    """
+    format, target = format or format_for(destination), versions.parse_target(target_version)
+    options = Options(
+        format, target, allow_other_dialects, strip_debuginfo, expand, metadata, compress_weights
+    ).checked((*ARTIFACT_FORMATS, "text"))
+    with building():
+        destinations.write(destination, encode(reading.columns_of(module), options))
+
+
+def convert(
+    source: Source,
+    destination: Destination,
+    target_version: str | None = None,
+    allow_other_dialects: bool = False,
+    *,
+    format: str | None = None,
+    strip_debuginfo: bool = False,
+    expand: bool = False,
+    metadata: Mapping[str, Any] | None = None,
+    compress_weights: bool = False,
+) -> None:
+    """Change a program's format, its target or both, with the options of `save`.
+
+    An artifact keeps its own target, metadata and other dialects unless told otherwise; text gets
+    the current version. A `.jaxexport` destination keeps the wrapper of a `jax.export` source.
+    """
+    target = versions.parse_target("current" if target_version is None else target_version)
+    format = format or format_for(destination)
+    options = Options(
+        format, target, allow_other_dialects, strip_debuginfo, expand, metadata, compress_weights
+    ).checked(FORMATS)
+    name = sources.name_of(source)
+    with building(name):
+        data = sources.read(source)
+        loaded = reading.decode(data, name)
+        if format == "jaxexport" and loaded.format == "jaxexport":
+            pieces = _rewrap(data, options, target_version is None)
+        else:
+            options.checked((*ARTIFACT_FORMATS, "text"))
+            pieces = encode_loaded(loaded, data, options, target_version is None)
+        destinations.write(destination, pieces)
+
+
+def encode_loaded(
+    loaded: reading.Loaded, data: memoryview, options: Options, keep_target: bool
+) -> Pieces:
+    """Encode what was read from `data`, keeping what the output can hold and warning of the rest."""
+    if loaded.versioned:
+        options = options._replace(allow_other_dialects=True)
+    if keep_target and loaded.target and loaded.target.opset in versions.ROWS:
+        options = options._replace(target=loaded.target)
+    dropped = []
+    if loaded.format == "jaxexport":
+        from portable.bytecode import jax_export
+
+        dropped += jax_export.read(data).extras
+    if loaded.metadata and options.format != "flatbuffer":
+        dropped.append(f"the metadata ({', '.join(map(str, loaded.metadata))})")
+    elif options.metadata is None:
+        options = options._replace(metadata=loaded.metadata)
+    if options.format == "text" and keep_target and not options.expand:
+        pieces = _print(loaded.columns, options)  # Text has no target, so nothing is gated.
+    else:
+        pieces = encode(loaded.columns, options)
+    if dropped:
+        message = f"the {options.format} output drops {', '.join(dropped)}"
+        warnings.warn(message, PortableWarning, stacklevel=3)
+    return pieces
+
+
+def _rewrap(data: memoryview, options: Options, keep_target: bool) -> Pieces:
+    from portable.bytecode import jax_export
+
+    def retarget(module: memoryview) -> bytes:
+        inner = options._replace(format="bytecode")
+        return b"".join(encode_loaded(reading.decode(module), module, inner, keep_target))
+
+    return [jax_export.rewrite(data, retarget)]

@@ -1,0 +1,48 @@
+"""`--split-input-file`: a file of several programs, cut at `// -----`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import pairwise
+
+from portable import ir, text
+from portable.api import formats, reading
+from portable.api.runtime import building
+from portable.cli import process, streams, terminal
+from portable.errors import PortableError
+
+_MARKER = "// -----"
+
+
+def for_each(source: str, output: str, split: bool, job: Callable[[ir.Op], str]) -> int:
+    """Write what `job` makes of each program. One that fails does not stop the rest."""
+    outputs, failed = [], False
+    with terminal.showing_progress():
+        data, name = streams.read(source)
+        for case in _cases(data, name) if split else [None]:
+            try:
+                with building(name):
+                    if case is None:
+                        columns = reading.decode(data, name).columns
+                    else:
+                        columns = text.parse(case, name or "-")
+                outputs.append(job(columns.ops[0]))
+            except PortableError as error:
+                if case is None:
+                    raise
+                process.complain(error)
+                outputs.append("")
+                failed = True
+    if output == "-" or not failed:
+        streams.write_text(output, f"{_MARKER}\n".join(outputs))
+    return int(failed)
+
+
+def _cases(data: memoryview, name: str) -> list[str | None]:
+    """Each is padded with blank lines, so that positions are those in the whole file."""
+    with building(name):
+        if formats.detect(data) != "text":
+            return [None]
+        lines = text.decode(data, name).split("\n")
+    cuts = [-1, *(i for i, line in enumerate(lines) if line.strip() == _MARKER), len(lines)]
+    return ["\n" * (a + 1) + "\n".join(lines[a + 1 : b]) for a, b in pairwise(cuts)]

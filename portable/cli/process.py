@@ -1,0 +1,115 @@
+"""How every command starts and ends: 0, 1 for a refusal, 2 for wrong usage."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import os
+import sys
+import warnings
+from collections.abc import Callable, Sequence
+from types import ModuleType
+from typing import Any
+
+from portable import versions
+from portable.errors import PortableError, PortableWarning, did_you_mean, printable
+
+TARGET_HELP = (
+    f"X.Y.Z or X.Y from {versions.MINIMUM} to {versions.CURRENT}, current, minimum, lowest, "
+    + ", ".join(versions.WINDOWS)
+)
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        # An abbreviation that works today would break when a flag is added.
+        super().__init__(allow_abbrev=False, **settings)
+
+    def add_version(self) -> None:
+        supported = f"StableHLO {versions.MINIMUM} to {versions.CURRENT}"
+        version = f"stablehlo-portable {versions.RELEASE} ({supported})"
+        self.add_argument("--version", action="version", version=version)
+
+    def parse_llvm_style(self, arguments: Sequence[str]) -> argparse.Namespace:
+        """LLVM's tools take one dash for two, and `--flag=true` or `--flag=false` for a switch."""
+        flags, spelled = self._option_string_actions, []
+        for argument in arguments:
+            name, equals, value = argument.partition("=")
+            name = f"-{name}" if f"-{name}" in flags and name != "-" else name
+            if name in flags and flags[name].nargs == 0 and value.lower() in _SWITCH:
+                spelled += [name] * _SWITCH[value.lower()]
+            else:
+                spelled.append("-o" if name == "--o" else name + equals + value)
+        options, unknown = self.parse_known_args(spelled)
+        if unknown:
+            hint = did_you_mean(unknown[0].partition("=")[0], flags)
+            self.error(printable(f"unexpected argument {unknown[0]}. {hint}".strip()))
+        return options
+
+
+_SWITCH = {"true": True, "1": True, "false": False, "0": False}
+
+
+def run(command: Callable[[Sequence[str]], int], arguments: Sequence[str] | None) -> int:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("default", PortableWarning)
+            warnings.showwarning = _show_warning
+            status = command(sys.argv[1:] if arguments is None else arguments)
+        if sys.stdout:
+            sys.stdout.flush()
+        return status
+    except PortableError as error:
+        if isinstance(error.__cause__, BrokenPipeError):
+            return _end_quietly()
+        complain(error)
+        if error.code == "io":
+            _end_quietly()
+        return 2 if error.code == "bad-option" else 1
+    except BrokenPipeError:
+        return _end_quietly()
+    except KeyboardInterrupt:
+        return 130
+
+
+def complain(error: PortableError) -> None:
+    print(error, file=sys.stderr)
+
+
+def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
+    print("warning:", printable(str(message), keep="\n"), file=sys.stderr)
+
+
+def _end_quietly() -> int:
+    """Drop output that cannot be written, which Python would otherwise report at exit."""
+    try:
+        if sys.stdout:
+            sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0
+
+
+def import_flatbuffers_without_numpy() -> None:
+    """flatbuffers imports NumPy for calls that we don't make, which would double a small job's time.
+
+    It gets a stand-in that imports the real one on first use.
+    """
+    if "numpy" in sys.modules:
+        return
+    stand_in = ModuleType("numpy")
+
+    def withdraw() -> None:
+        if sys.modules.get("numpy") is stand_in:
+            del sys.modules["numpy"]
+
+    def forward(name: str) -> Any:
+        withdraw()
+        return getattr(importlib.import_module("numpy"), name)
+
+    vars(stand_in)["__getattr__"] = forward
+    sys.modules["numpy"] = stand_in
+    try:
+        importlib.import_module("flatbuffers")
+    finally:
+        withdraw()

@@ -1,0 +1,112 @@
+"""`stablehlo-translate`, with upstream's flags."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Sequence
+
+from portable import versions
+from portable.cli import flags, process
+
+# The rest is imported by the job that needs it: a small job is mostly start-up.
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    return process.run(_translate, arguments)
+
+
+def make_parser() -> process.Parser:
+    parser = process.Parser(
+        prog="stablehlo-translate",
+        description="Write a StableHLO program to a portable artifact, read one back, or run one.",
+        epilog="Flags take one dash or two. `portable --help` lists more commands.",
+    )
+    jobs = parser.add_mutually_exclusive_group()
+    for flag, job, help in (
+        ("--serialize", _serialize, "text to artifact; needs --target"),
+        ("--deserialize", _deserialize, "artifact to text"),
+        ("--interpret", _interpret, "run text or an artifact, and print the results"),
+    ):
+        jobs.add_argument(flag, dest="job", action="store_const", const=job, help=help)
+    parser.add_argument("--target", help=process.TARGET_HELP)
+    flags.add_writing(parser, ("flatbuffer", "bytecode"))
+    parser.add_argument(
+        "--print-stablehlo-version", action="store_true", help="first print the artifact's target"
+    )
+    parser.add_argument("--args", default="", help="such as '[dense<1> : tensor<2xi32>]'")
+    parser.add_argument(
+        "--interpreter-print-dense", action="store_true", help="print results as dense<…>"
+    )
+    flags.add_input_and_output(parser)
+    parser.add_version()
+    return parser
+
+
+def _translate(arguments: Sequence[str]) -> int:
+    parser = make_parser()
+    options = parser.parse_llvm_style(arguments)
+    if options.job is None:
+        parser.error("choose one of --serialize, --deserialize and --interpret")
+    if options.job is _serialize and options.target is None:
+        parser.error(f"--serialize needs --target: {process.TARGET_HELP}")
+    if options.job is _serialize and options.split_input_file:
+        parser.error("an artifact holds one program, so --serialize cannot split its input")
+    process.import_flatbuffers_without_numpy()
+    return int(options.job(options))
+
+
+def _serialize(options: argparse.Namespace) -> int:
+    from portable.api import destinations, reading, runtime, writing
+    from portable.cli import streams, terminal
+
+    implied = "bytecode" if writing.format_for(options.output) == "bytecode" else "flatbuffer"
+    how = writing.Options(
+        options.format or implied,
+        versions.parse_target(options.target),
+        options.allow_other_dialects,
+        options.strip_debuginfo,
+        options.expand,
+        compress_weights=options.compress_weights,
+    ).checked(writing.ARTIFACT_FORMATS)
+    destination = streams.destination(options.output, binary=True)
+    with terminal.showing_progress():
+        data, name = streams.read(options.input)
+        with runtime.building(name):
+            columns = reading.decode_program(data, name).columns
+            destinations.write(destination, writing.encode(columns, how))
+    return 0
+
+
+def _deserialize(options: argparse.Namespace) -> int:
+    from portable import progress
+    from portable.api import reading, runtime
+    from portable.cli import streams, terminal
+
+    with terminal.showing_progress():
+        data, name = streams.read(options.input)
+        with runtime.building(name):
+            loaded = reading.decode_artifact(data, name)
+            progress.report("printing")
+            locations = options.mlir_print_debuginfo and not options.strip_debuginfo
+            printed = loaded.module.to_text(options.mlir_print_op_generic, locations)
+    if options.print_stablehlo_version:
+        # Upstream's line, which scripts look for.
+        version = loaded.target or "unknown"
+        printed = f"// Reading portable artifact with StableHLO version: {version}\n{printed}"
+    streams.write_text(options.output, printed)
+    return 0
+
+
+def _interpret(options: argparse.Namespace) -> int:
+    from portable import ir
+    from portable.api.module import Module
+    from portable.api.running import interpret
+    from portable.cli import cases, tensors
+
+    arguments = tensors.parse_arguments(options.args)
+    spell = tensors.spell_dense if options.interpreter_print_dense else tensors.spell_block
+
+    def run(root: ir.Op) -> str:
+        return "".join(f"{spell(result)}\n" for result in interpret(Module(root), arguments))
+
+    return cases.for_each(options.input, options.output, options.split_input_file, run)
