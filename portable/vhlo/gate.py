@@ -1,0 +1,149 @@
+"""What a type or an attribute needs of a target. The gate looks inside all of them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from portable import ir
+from portable.versions import MINIMUM, OTHER_DIALECTS, Version
+from portable.vhlo import history
+from portable.vhlo.values import VERSIONED_KINDS
+
+Kind = Literal["op", "attribute", "use", "type", "dialect", "unrepresentable", "changed"]
+
+
+class Need(NamedTuple):
+    kind: Kind
+    name: str
+    version: Version | None
+    """None for what no target holds, and for what any holds in a changed form."""
+    path: tuple[str, ...] = ()
+    """The keys that lead to the value, inside an attribute."""
+
+
+_BY_CLASS: dict[type, str] = {
+    ir.BufferType: "buffer",
+    ir.ComplexType: "complex",
+    ir.FunctionType: "func",
+    ir.FutureType: "future",
+    ir.TensorType: "tensor",
+    ir.TupleType: "tuple",
+    ir.UnrankedTensorType: "unranked_tensor",
+}
+_BY_SPELLING = {
+    "i1": "bool",
+    "tf32": "tf31",
+    "!stablehlo.token": "token",
+    "!shape.witness": "witness",
+}
+_NOUNS = {
+    "vhlo.buffer_v1": "buffer (memref)",
+    "vhlo.future_v1": "!stablehlo.future",
+    "vhlo.quant_per_axis_v1": "per-axis !quant.uniform",
+}
+
+
+def type_name(type: ir.Type) -> str | None:
+    """The history's name for a type, whatever is inside it; None if it has none."""
+    if isinstance(type, ir.QuantizedType):
+        stem = "quant" if type.dimension is None else "quant_per_axis"
+    elif isinstance(type, ir.IntegerType | ir.FloatType | ir.KeywordType):
+        stem = _BY_SPELLING.get(str(type), str(type))
+    else:
+        stem = _BY_CLASS.get(type.__class__, "")
+    name = f"vhlo.{stem}_v1"
+    return name if name in history.TYPES else None
+
+
+def _brief(text: str) -> str:
+    """Another dialect's type or attribute, without its parameters."""
+    return text.partition("<")[0][:80]
+
+
+class Gate(dict[ir.Tree, tuple[Need, ...]]):
+    """Index it with one of today's types or attributes.
+
+    Those of a versioned op are `converted`. A module's, a location's and another dialect's are
+    written as they are, so they may use all of MLIR's builtin types and attributes.
+    """
+
+    def __init__(self, converted: bool) -> None:
+        self.converted = converted
+
+    def __missing__(self, tree: ir.Tree) -> tuple[Need, ...]:
+        if isinstance(tree, ir.TensorType) and not tree.encoding:
+            needs = self[tree.element]
+        elif isinstance(tree, ir.DenseAttr):
+            needs = self[tree.type]
+        else:
+            needs = _once([*self._own(tree), *self._inside(tree)])
+        self[tree] = needs
+        return needs
+
+    def _inside(self, tree: ir.Tree) -> list[Need]:
+        if isinstance(tree, ir.DictAttr):
+            return [
+                need._replace(path=(key, *need.path))
+                for key, value in tree.items()
+                for need in self[value]
+            ]
+        needs = [need for child in tree.children() for need in self[child]]
+        if isinstance(tree, ir.StructAttr):  # Its mesh's name is a symbol again when it is read.
+            return [need for need in needs if need.kind != "changed"]
+        return needs
+
+    def _own(self, tree: ir.Tree) -> Iterable[Need]:
+        if isinstance(tree, ir.Type):
+            return self._of_type(tree)
+        if isinstance(tree, ir.OpaqueAttr):
+            return [Need("dialect", _brief(tree.text), OTHER_DIALECTS)]
+        if isinstance(tree, ir.EnumAttr | ir.StructAttr):
+            return self._of_named(tree.kind)
+        return self._of_builtin(tree) if self.converted else ()
+
+    def _of_type(self, type: ir.Type) -> Iterable[Need]:
+        if name := type_name(type):
+            if (since := history.TYPES[name]) > MINIMUM:
+                yield Need("type", _NOUNS.get(name) or str(type), since)
+            detail = getattr(type, "encoding", "") or getattr(type, "layout", "")
+            if detail and self.converted:
+                yield Need("unrepresentable", f"a type with {_brief(detail)}", None)
+            elif detail:
+                yield Need("dialect", _brief(detail), OTHER_DIALECTS)
+        elif isinstance(type, ir.OpaqueType) and (type.text[:1] == "!" or not self.converted):
+            yield Need("dialect", _brief(type.text), OTHER_DIALECTS)
+        elif self.converted:
+            yield Need("unrepresentable", f"the type {_brief(str(type))}", None)
+
+    def _of_named(self, kind: str) -> Iterable[Need]:
+        if self.converted and (versioned := VERSIONED_KINDS.get(kind)):
+            since = (history.ENUMS.get(versioned) or history.STRUCTS[versioned]).since
+            if since > MINIMUM:
+                yield Need("attribute", f"#{kind}", since)
+        elif self.converted and kind.startswith("stablehlo."):
+            yield Need("unrepresentable", f"#{kind}", None)
+        else:
+            yield Need("dialect", f"#{kind}", OTHER_DIALECTS)
+
+    def _of_builtin(self, attribute: ir.Tree) -> Iterable[Need]:
+        if isinstance(attribute, ir.DenseArrayAttr):
+            if attribute.element in (ir.I64, ir.I1):
+                yield Need("changed", f"array<{attribute.element}> becomes a dense tensor", None)
+            else:
+                yield Need("dialect", f"builtin array<{attribute.element}>", OTHER_DIALECTS)
+        elif isinstance(attribute, ir.SymbolAttr):
+            if attribute.nested:
+                yield Need("dialect", "builtin nested symbol", OTHER_DIALECTS)
+            else:
+                yield Need("changed", "a symbol becomes a string", None)
+        elif attribute is ir.UNIT:
+            yield Need("dialect", "builtin unit attribute", OTHER_DIALECTS)
+
+
+def _once(needs: list[Need]) -> tuple[Need, ...]:
+    """One for each innermost key: shared parts can be reached by more paths than anyone reads."""
+    first: dict[object, Need] = {}
+    for need in needs:
+        first.setdefault((need.name, need.path[-1:]), need)
+    return tuple(first.values())

@@ -1,0 +1,206 @@
+"""From today's ops to the versioned ops of a target, once for each form."""
+
+from __future__ import annotations
+
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from portable import ir
+from portable.errors import PortableWarning, printable
+from portable.ir.locations import describe
+from portable.versions import CURRENT, MINIMUM, OTHER_DIALECTS, Version
+from portable.vhlo import history, refusals, spelling, steps
+from portable.vhlo.defaults import Attributes
+from portable.vhlo.gate import Gate, Need
+from portable.vhlo.refusals import Requirement
+from portable.vhlo.values import Lowered
+
+_NEWEST = {op: lineage[-1] for op, lineage in history.LINEAGES.items()}
+_NEWEST["func.return"] = _NEWEST["stablehlo.return"]
+
+
+class _Head:
+    """An op's name and attributes, which many forms share, at the op's newest version."""
+
+    __slots__ = ("attributes", "has_rules", "needs", "newest")
+
+    def __init__(
+        self, newest: history.OpVersion | None, attributes: Attributes, needs: list[Need]
+    ) -> None:
+        self.newest = newest
+        """None for the ops that are written as they are."""
+        self.attributes = attributes
+        self.needs = needs
+        self.has_rules = newest is not None and steps.depends_on_signature(newest.op)
+
+
+class Survey:
+    """All that a program needs, and what it takes to lower it."""
+
+    def __init__(self, columns: ir.Columns) -> None:
+        self.columns = columns
+        self._converted, self._unconverted = Gate(converted=True), Gate(converted=False)
+        self._lowered = Lowered()
+        self._heads: list[_Head] = []
+        found = self._tally([*self._of_ops(), *self._of_arguments(), *self._of_locations()])
+        self.requirements = [r for r in found if r.kind != "changed"]
+        self.changes = [r for r in found if r.kind == "changed"]
+
+    def _of_ops(self) -> list[tuple[Need, int, ir.Location]]:
+        columns = self.columns
+        known: dict[tuple[str, ir.DictAttr], _Head] = {}
+        needy: dict[int, list[Need]] = {}
+        for index, form in enumerate(columns.forms):
+            head = known.get(key := (form.name, form.attributes))
+            if head is None:
+                head = known[key] = self._head(form)
+            self._heads.append(head)
+            needs = head.needs
+            if head.has_rules:
+                needs = needs + steps.signature_needs(form.name, form, head.attributes)
+            gate = self._converted if head.newest else self._unconverted
+            for type in form.result_types + form.operand_types:
+                if gate[type]:
+                    needs = [*needs, *gate[type]]
+            if needs:
+                needy[index] = needs
+        if not needy:
+            return []
+        counts = Counter(columns.op_forms)
+        first = dict(zip(reversed(columns.op_forms), reversed(range(len(columns.op_forms)))))
+        return [
+            (need, count, self._location(first[index]))
+            for index, count in counts.items()
+            for need in dict.fromkeys(needy.get(index, ()))
+        ]
+
+    def _location(self, op: int) -> ir.Location:
+        # The ops still know where they are when the columns have been stripped of locations.
+        columns = self.columns
+        if columns.ops:
+            return columns.ops[op].location
+        return columns.locations[columns.op_locations[op]]
+
+    def _of_arguments(self) -> Iterable[tuple[Need, int, ir.Location]]:
+        columns = self.columns
+        # An argument's type is its parent's business, so be lenient where that may be foreign.
+        foreign = any(
+            form.region_count and not head.newest and form.name != "builtin.module"
+            for form, head in zip(columns.forms, self._heads)
+        )
+        gate = self._unconverted if foreign else self._converted
+        for type, place in zip(columns.argument_types, columns.argument_locations):
+            for need in gate[type]:
+                yield need, 1, columns.locations[place]
+
+    def _of_locations(self) -> Iterable[tuple[Need, int, ir.Location]]:
+        for location in [place for place in self.columns.locations if type(place) is ir.FusedLoc]:
+            if location.metadata is not None:
+                for need in self._unconverted[location.metadata]:
+                    yield _placed(need, "a location's metadata"), 1, location
+
+    @staticmethod
+    def _tally(found: Iterable[tuple[Need, int, ir.Location]]) -> list[Requirement]:
+        counts: Counter[Need] = Counter()
+        first: dict[Need, ir.Location] = {}
+        for need, count, location in found:
+            counts[need] += count
+            first.setdefault(need, location)
+        in_order = sorted(counts, key=lambda need: need.version or MINIMUM)
+        return [Requirement(*need[:3], counts[need], describe(first[need])) for need in in_order]
+
+    def _head(self, form: ir.Form) -> _Head:
+        op, given = form.name, form.attributes.entries
+        newest = _NEWEST.get(op)
+        if newest is None:
+            needs = [_placed(need, op) for need in self._unconverted[form.attributes]]
+            if form.dialect in ("stablehlo", "func", "vhlo"):
+                needs.append(Need("unrepresentable", op, None))
+            elif op != "builtin.module":
+                needs = [need for need in needs if need.kind != "dialect"]
+                needs.append(Need("dialect", op, OTHER_DIALECTS))
+            return _Head(None, given, needs)
+
+        attributes = spelling.lower(newest, given, self._lowered)
+        needs = self._of_given(form, newest)
+        if missing := newest.attributes.keys() - attributes.keys():
+            needs.append(Need("unrepresentable", f"{op} without {min(missing)}", None))
+        else:
+            needs += steps.attribute_needs(newest, attributes)
+        return _Head(newest, attributes, needs)
+
+    def _of_given(self, form: ir.Form, newest: history.OpVersion) -> list[Need]:
+        op, spread = form.name, spelling.structs(newest.op)
+        needs = []
+        for name, value in form.attributes.entries.items():
+            declared = newest.attributes.get(name)
+            if name in spread:
+                found = [need for field in value.children() for need in self._converted[field]]
+            elif spread and spelling.todays_name(op, name) != name:
+                found = [Need("unrepresentable", "an attribute with a reserved name", None)]
+            elif declared and declared.kind:
+                continue
+            else:
+                found = list(self._converted[value])
+            for need in found:
+                # The attribute's own version covers its parts, and at its default it is dropped.
+                is_covered = declared and need.version and need.version <= declared.since
+                if not (is_covered and need.kind == "attribute"):
+                    needs.append(_placed(need._replace(path=(name, *need.path)), op))
+        return needs
+
+    def lower(self, target: Version) -> ir.Columns:
+        """`target` must meet the requirements."""
+        stepped: dict[_Head, tuple[str, ir.DictAttr]] = {}
+        forms = []
+        for form, head in zip(self.columns.forms, self._heads):
+            if head.newest:
+                made = stepped.get(head)
+                if made is None:
+                    version, attributes = steps.step(head.newest, head.attributes, target)
+                    made = stepped[head] = version.name, ir.DictAttr(attributes)
+                form = ir.Form(*made, form.operand_types, form.result_types, form.region_count)
+            forms.append(form)
+        return with_forms(self.columns, forms)
+
+
+def _placed(need: Need, owner: str) -> Need:
+    """A version says enough about a type. Anything else is named with the keys that lead to it."""
+    if need.kind in ("type", "attribute"):
+        return need._replace(path=())
+    path = ".".join(filter(None, need.path))
+    place = f"{path} of {owner}" if path else owner
+    name = f"{place}: {need.name}" if need.kind == "changed" else f"{need.name} in {place}"
+    return Need(need.kind, name, need.version)
+
+
+def with_forms(columns: ir.Columns, forms: Sequence[ir.Form]) -> ir.Columns:
+    """Unbuilt columns with each form replaced. Forms that have become equal are listed once."""
+    position: dict[ir.Form, int] = {}
+    moved = [position.setdefault(form, len(position)) for form in forms]
+    op_forms = columns.op_forms
+    if len(position) < len(forms):
+        op_forms = [moved[index] for index in op_forms]
+    return columns.replace(forms=list(position), op_forms=op_forms, ops=())
+
+
+def lower(
+    columns: ir.Columns, target: Version | None, allow_other_dialects: bool
+) -> tuple[ir.Columns, Version]:
+    """The program in versioned forms, and its target: the lowest that works, if none is given."""
+    survey = Survey(columns)
+    refusals.check(survey.requirements, target, allow_other_dialects)
+    target = target or refusals.lowest(survey.requirements)
+    if survey.changes:
+        lines = ["the versioned op set holds these values only in another form:", *survey.changes]
+        message = "\n  ".join([printable(str(line)) for line in lines])
+        warnings.warn(message, PortableWarning, stacklevel=2)
+    return survey.lower(target), target
+
+
+def lower_quietly(columns: ir.Columns) -> ir.Columns:
+    """The program at the current version, for those who do not write it."""
+    survey = Survey(columns)
+    refusals.check(survey.requirements, None, allow_other_dialects=True)
+    return survey.lower(CURRENT)
