@@ -1,0 +1,94 @@
+"""The ways in: run a function, or evaluate one op."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from portable import ir, opset
+from portable.errors import PortableError, did_you_mean
+from portable.interpreter.arguments import bind
+from portable.interpreter.budget import Budget
+from portable.interpreter.grid import Grid
+from portable.interpreter.machine import Process
+from portable.interpreter.plan import Block, Program, callees
+from portable.interpreter.scheduler import finish
+from portable.interpreter.values import leaves
+from portable.ir.arrays import Array
+from portable.ir.locations import describe
+
+# Their results depend on more than their operands, or may never come.
+_NOT_EVALUATED = {
+    f"stablehlo.{name}" for name in ("custom_call", "partition_id", "replica_id", "while")
+}
+
+
+def entry_function(module: ir.Op, entry: str | None = None) -> ir.Op:
+    """The function named `entry`; by default `main`, or else the only one."""
+    functions = ir.functions(module)
+    if entry is None and len(functions) == 1:
+        return next(iter(functions.values()))
+    name = "main" if entry is None else str(entry)
+    if name not in functions:
+        known = ", ".join(f"@{name}" for name in list(functions)[:10]) or "none"
+        hint = did_you_mean(name, functions) or f"Name the entry function. The module has: {known}."
+        reason = f"the module has no function @{name}"
+        raise PortableError("bad-arguments", reason, describe(module.location), hint)
+    return functions[name]
+
+
+def run(
+    module: ir.Op,
+    args: Iterable[Any] = (),
+    entry: str | None = None,
+    max_steps: int | None = None,
+    max_memory: int | None = None,
+) -> list[Array]:
+    """The results of a verified module's entry function, as arrays of their own."""
+    function, budget = entry_function(module, entry), Budget(max_steps, max_memory)
+    program = Program(module)
+    program.prepare(function)
+    with np.errstate(all="ignore"):
+        arguments = bind(function, args)
+        budget.hold(arguments, free=True)
+        task = Process(program, budget, Grid()).call(function.form.string("sym_name"), arguments)
+        results = list(leaves(finish([task])[0]))
+    try:
+        return [np.array(result, order="C") for result in results]
+    except MemoryError:
+        raise function.error("limit", "the machine has no memory left for the results") from None
+
+
+def can_evaluate(op: ir.Op) -> bool:
+    """Whether `evaluate` takes the op: it maps tensors to tensors, by itself, and always ends."""
+    types = op.form.operand_types + op.form.result_types
+    if not op.results or not all(isinstance(type, ir.TensorType) for type in types):
+        return False
+    for inner in op.walk():
+        declared = opset.lookup(inner.name)
+        if not declared or "effects" in declared.traits or inner.form.dialect != "stablehlo":
+            return False
+        if inner.name in _NOT_EVALUATED or [*callees(inner)]:
+            return False
+    try:
+        return not _alone(Program(), op).captured
+    except PortableError:
+        return False
+
+
+def evaluate(op: ir.Op, operands: Sequence[Array]) -> list[Array]:
+    """The results of one op. They may be read-only views of the operands; splats mostly stay so."""
+    program = Program()
+    task = Process(program, Budget(), Grid()).execute(_alone(program, op), {}, operands)
+    with np.errstate(all="ignore"):
+        return finish([task])[0]
+
+
+def _alone(program: Program, op: ir.Op) -> Block:
+    """A block that holds just the op, and takes its operands."""
+    arguments = tuple(map(ir.Argument, op.form.operand_types))
+    copy = ir.Op(op.form, arguments, op.regions, op.location)
+    terminator = ir.make_op("stablehlo.return", ir.NO_ATTRIBUTES, copy.results, ())
+    return Block(program, ir.Region(arguments, [copy, terminator]))
