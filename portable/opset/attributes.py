@@ -162,6 +162,7 @@ _KINDS = {
         _float(ir.F32),
         _float(ir.F64),
         _array("ints", ir.I64),
+        _array("segments", ir.I32),
         _array("bools", ir.I1),
         _instance("string", "a string", ir.StringAttr),
         _instance("dict", "a dictionary", ir.DictAttr),

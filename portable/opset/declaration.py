@@ -14,6 +14,11 @@ Operands and results are `name:kind`, where a trailing `*` makes a group of any 
     : style        the types: function, same, select, complex, tuple, pairwise, operands, results
 
 Anything else is literal. Spaces are printed as written.
+
+The verifier compares each result with the inferred type by `matches`. `labels` names the
+constraints that it checks from the declaration, as in `shape:C5 element:C1 split_count:C4`: a
+result's shape (`C3,C4` for one label each), its element type, the `count` of operands and results,
+or the range of an attribute.
 """
 
 from __future__ import annotations
@@ -24,10 +29,13 @@ from typing import Any, NamedTuple, TypeVar
 from portable import ir
 from portable.opset import attributes as attribute_kinds
 from portable.opset.attributes import DEFAULT_ACCURACY, Kind, to_attribute
+from portable.opset.compatibility import compatible
 
 T = TypeVar("T")
-Infer = Callable[[ir.Form], Sequence[ir.Type]]
-InferWithRegions = Callable[[ir.Form, Sequence[ir.Region]], Sequence[ir.Type]]
+Infer = Callable[[ir.Form], Sequence[ir.Type] | None]
+InferWithOperands = Callable[[ir.Form, Sequence[ir.Value]], Sequence[ir.Type]]
+InferWithRegions = Callable[[ir.Form, Sequence[ir.Region]], Sequence[ir.Type] | None]
+Matches = Callable[[ir.Type, ir.Type], bool]
 Check = Callable[[ir.Form], None]
 CheckOp = Callable[[ir.Op, Mapping[str, ir.Op]], None]
 
@@ -55,6 +63,8 @@ class OpDef:
         regions: str = "",
         syntax: str | None = None,
         traits: str = "",
+        labels: str = "",
+        matches: Matches = compatible,
     ) -> None:
         self.name = name
         self.operands = _groups(operands)
@@ -63,9 +73,13 @@ class OpDef:
         self.attributes = dict(map(_attribute, attributes.split()))
         self.syntax = syntax
         self.traits = frozenset(traits.split())
-        """Any of: elementwise, commutative, effects, isolated, terminator, deprecated."""
+        """Any of: elementwise, commutative, effects, isolated, terminator, deprecated, symbol,
+        optional_body (a region may be empty)."""
+        self.labels = dict(word.split(":") for word in labels.split())
+        self.matches = matches
         self.infer: Infer | None = None
         self.infer_with_regions: InferWithRegions | None = None
+        self.infer_with_operands: InferWithOperands | None = None
         self.check: Check | None = None
         self.check_op: CheckOp | None = None
 
@@ -75,7 +89,13 @@ class OpDef:
         return function
 
     def infers_with_regions(self, function: InferWithRegions) -> InferWithRegions:
+        """Register inference that also checks regions. It may read only their signatures."""
         self.infer_with_regions = function
+        return function
+
+    def infers_with_operands(self, function: InferWithOperands) -> InferWithOperands:
+        """Register inference that knows more where an operand is a constant."""
+        self.infer_with_operands = function
         return function
 
     def checks(self, function: Check) -> Check:
@@ -120,12 +140,22 @@ def declare(
     regions: str = "",
     syntax: str | None = None,
     traits: str = "",
+    labels: str = "",
+    matches: Matches = compatible,
 ) -> OpDef:
     """A name without a dialect is StableHLO's."""
     name = name if "." in name else f"stablehlo.{name}"
     assert name not in OPS, name
     OPS[name] = OpDef(
-        name, operands, results, attributes, regions=regions, syntax=syntax, traits=traits
+        name,
+        operands,
+        results,
+        attributes,
+        regions=regions,
+        syntax=syntax,
+        traits=traits,
+        labels=labels,
+        matches=matches,
     )
     return OPS[name]
 
