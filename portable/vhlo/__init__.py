@@ -13,12 +13,13 @@ from portable.vhlo.gate import type_name
 from portable.vhlo.lowering import Survey, lower, lower_quietly
 from portable.vhlo.raising import newer_artifact, unknown_ops, upgrade
 from portable.vhlo.refusals import Requirement
-from portable.vhlo.steps import convert
+from portable.vhlo.steps import convert, essence
 
 __all__ = [
     "Requirement",
     "blockers",
     "convert",
+    "essence",
     "history",
     "lower",
     "lower_quietly",

@@ -97,3 +97,12 @@ def convert(form: ir.Form, target: Version) -> ir.Form:
         raise PortableError("too-new", reason)
     version, attributes = step(version, given, target)
     return form.replace(version.name, ir.DictAttr(attributes))
+
+
+def essence(form: ir.Form) -> tuple[str, ir.DictAttr]:
+    """A versioned form's name and attributes without what its version put there: the suffix and
+    the defaults. They stay the same when a later version adds a defaulted attribute."""
+    version = history.OPS.get(form.name)
+    if version is None:
+        return form.name, form.attributes
+    return version.op, ir.DictAttr(without_defaults(version, form.attributes.entries))

@@ -1,0 +1,30 @@
+"""The `.shlo` artifact. schemas/ and docs/format.md specify it."""
+
+from portable.artifact.container import Stored, check_segments, read, write
+from portable.artifact.envelope import (
+    Envelope,
+    Segment,
+    file_size,
+    head_size,
+    is_artifact,
+    is_intact,
+    read_envelope,
+)
+from portable.artifact.fingerprints import fingerprint
+from portable.artifact.metadata import unpack as read_metadata
+
+__all__ = [
+    "Envelope",
+    "Segment",
+    "Stored",
+    "check_segments",
+    "file_size",
+    "fingerprint",
+    "head_size",
+    "is_artifact",
+    "is_intact",
+    "read",
+    "read_envelope",
+    "read_metadata",
+    "write",
+]

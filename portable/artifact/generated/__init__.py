@@ -1,0 +1,1 @@
+"""Written by tools/generate_bindings.py. Do not edit."""

@@ -1,0 +1,122 @@
+"""From the tables of the program section to versioned columns. Nothing in them is trusted."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate, pairwise
+from typing import TypeVar
+
+from portable import ir, vhlo
+from portable.artifact import locations, rows_in
+from portable.artifact.flat import damaged
+from portable.artifact.program import Table
+from portable.artifact.weights_in import StoredSegment
+from portable.errors import PortableError
+from portable.ir.dense import SMALL
+
+T = TypeVar("T")
+
+
+def decode(
+    program: Mapping[str, Table], segments: Sequence[StoredSegment], producer: str
+) -> ir.Columns:
+    part = "strings"
+    try:
+        strings = list(map(ir.from_bytes, _byte_strings(program["Strings"])))
+        if max(program["Literals"]["Lengths"], default=0) > SMALL:
+            raise ValueError
+        tables = rows_in.Tables(strings, list(_byte_strings(program["Literals"])), segments)
+        _refuse_unknown_kinds(program, strings, producer)
+        part = "types"
+        _rows(program["Types"], rows_in.TYPES, tables, tables.types)
+        part = "attributes"
+        _rows(program["Attributes"], rows_in.ATTRIBUTES, tables, tables.attributes)
+        part = "locations"
+        places = locations.decode(program["Locations"], strings, tables.attributes)
+        part = "ops"
+        return _columns(program["Ops"], _forms(program["Forms"], tables), tables, places)
+    except PortableError as error:
+        if error.code in ("damaged", "limit", "newer-artifact"):
+            raise
+        raise damaged(f"among its {part}, {error.reason}") from None
+    except (IndexError, ValueError, StopIteration):
+        raise damaged(f"among its {part}, an index, a count or a kind is wrong") from None
+
+
+def _split(items: Sequence[T], counts: Sequence[int]) -> Iterator[Sequence[T]]:
+    if sum(counts) != len(items):
+        raise ValueError
+    return (items[start:end] for start, end in pairwise(accumulate(counts, initial=0)))
+
+
+def _byte_strings(table: Table) -> Iterator[bytes]:
+    return _split(bytes(table["Bytes"]), table["Lengths"])  # type: ignore[return-value]
+
+
+def _refuse_unknown_kinds(program: Mapping[str, Table], strings: list[str], producer: str) -> None:
+    lacking = [
+        f"the {noun} {vhlo.history.unversioned(kind).partition('.')[2] or kind}"
+        for noun, table, known in (
+            ("type", program["Types"], rows_in.TYPES),
+            ("attribute", program["Attributes"], rows_in.ATTRIBUTES),
+        )
+        for kind in map(strings.__getitem__, dict.fromkeys(table["Kinds"]))
+        if kind not in known
+    ]
+    if bytes(program["Locations"]["Kinds"]).translate(None, locations.KNOWN_KINDS):
+        lacking.append("a new kind of location")
+    if lacking:
+        ops = vhlo.unknown_ops(map(strings.__getitem__, program["Forms"]["Names"]))
+        raise vhlo.newer_artifact(ops + lacking, producer)
+
+
+def _rows(
+    table: Table, makers: Mapping[str, rows_in.Maker[T]], tables: rows_in.Tables, made: list[T]
+) -> None:
+    maker_of = {kind: makers[tables.strings[kind]] for kind in set(table["Kinds"])}
+    for kind, references, numbers in zip(
+        table["Kinds"],
+        _split(tuple(table["References"]), table["ReferenceCounts"]),
+        _split(tuple(table["Numbers"]), table["NumberCounts"]),
+        strict=True,
+    ):
+        made.append(maker_of[kind](tables, references, numbers))
+
+
+def _forms(table: Table, tables: rows_in.Tables) -> list[ir.Form]:
+    types = tuple(map(tables.types.__getitem__, table["Types"]))
+    attributes = {i: rows_in.expect(tables.attributes[i], ir.DictAttr) for i in table["Attributes"]}
+    forms, end = [], 0
+    for name, dictionary, operands, results, regions in zip(
+        map(tables.strings.__getitem__, table["Names"]),
+        map(attributes.__getitem__, table["Attributes"]),
+        table["OperandCounts"],
+        table["ResultCounts"],
+        table["RegionCounts"],
+        strict=True,
+    ):
+        start, middle, end = end, end + operands, end + operands + results
+        forms.append(ir.Form(name, dictionary, types[start:middle], types[middle:end], regions))
+    if end != len(types):
+        raise ValueError
+    return forms
+
+
+def _columns(
+    table: Table, forms: list[ir.Form], tables: rows_in.Tables, places: list[ir.Location]
+) -> ir.Columns:
+    """`ir.build` checks the rest."""
+    op_locations = list(accumulate(table["LocationSteps"]))
+    if min(op_locations) < 0:
+        raise IndexError
+    return ir.Columns(
+        forms=forms,
+        op_forms=list(table["Forms"]),
+        op_locations=op_locations,
+        operands=list(table["Operands"]),
+        region_sizes=list(table["RegionSizes"]),
+        region_arguments=list(table["RegionArguments"]),
+        argument_types=tables.types_at(table["ArgumentTypes"]),
+        argument_locations=list(table["ArgumentLocations"]),
+        locations=places,
+    )

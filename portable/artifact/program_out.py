@@ -1,0 +1,114 @@
+"""From versioned columns to the tables of the program section."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from portable import ir
+from portable.artifact import locations
+from portable.artifact.program import Table
+from portable.artifact.rows_out import Reference, attribute_row, type_row
+from portable.artifact.weights_out import Weights
+from portable.errors import PortableError
+
+
+class _Rows:
+    def __init__(self) -> None:
+        self.kinds: list[int] = []
+        self.reference_counts: list[int] = []
+        self.references: list[int] = []
+        self.number_counts: list[int] = []
+        self.numbers: list[int] = []
+
+    def add(self, kind: int, references: list[int], numbers: Sequence[int]) -> int:
+        self.kinds.append(kind)
+        self.reference_counts.append(len(references))
+        self.references += references
+        self.number_counts.append(len(numbers))
+        self.numbers += numbers
+        return len(self.kinds) - 1
+
+    def table(self) -> Table:
+        return {
+            "Kinds": self.kinds,
+            "ReferenceCounts": self.reference_counts,
+            "References": self.references,
+            "NumberCounts": self.number_counts,
+            "Numbers": self.numbers,
+        }
+
+
+class Encoder(dict[Reference, int]):
+    """Index it with a string, a type or an attribute for its row, which is added at first use."""
+
+    def __init__(self) -> None:
+        self.weights = Weights()
+        self.has_other_dialects = False
+        self._strings: list[bytes] = []
+        self._literals: dict[bytes, int] = {}
+        self._types, self._attributes = _Rows(), _Rows()
+
+    def __missing__(self, value: Reference) -> int:
+        if isinstance(value, ir.Type):
+            rows, (kind, references, numbers) = self._types, type_row(value)
+        elif isinstance(value, ir.Attribute):
+            rows, (kind, references, numbers) = self._attributes, attribute_row(value)
+        elif isinstance(value, str):
+            self._strings.append(_encoded(value))
+            return self.setdefault(value, len(self._strings) - 1)
+        else:
+            assert isinstance(value, bytes)
+            return self._literals.setdefault(value, len(self._literals))
+        if kind == "weight":
+            assert isinstance(value, ir.DenseAttr)
+            numbers = (self.weights.add(value),)
+        elif kind == "text" and str(references[0]).startswith(("#", "!")):
+            self.has_other_dialects = True
+        self[value] = row = rows.add(self[kind], [self[part] for part in references], numbers)
+        return row
+
+    def tables(self, columns: ir.Columns) -> dict[str, Table]:
+        forms, index_of = columns.forms, self.__getitem__
+        names = [form.name for form in forms]
+        if any(not name.startswith("vhlo.") and name != "builtin.module" for name in set(names)):
+            self.has_other_dialects = True
+        tables: dict[str, Table] = {
+            "Forms": {
+                "Names": list(map(index_of, names)),
+                "Attributes": [self[form.attributes] for form in forms],
+                "OperandCounts": [len(form.operand_types) for form in forms],
+                "ResultCounts": [len(form.result_types) for form in forms],
+                "RegionCounts": [form.region_count for form in forms],
+                "Types": [
+                    self[t] for form in forms for t in form.operand_types + form.result_types
+                ],
+            },
+            "Ops": {
+                "Forms": columns.op_forms,
+                "LocationSteps": locations.steps(columns.op_locations),
+                "Operands": columns.operands,
+                "RegionSizes": columns.region_sizes,
+                "RegionArguments": columns.region_arguments,
+                "ArgumentTypes": list(map(index_of, columns.argument_types)),
+                "ArgumentLocations": columns.argument_locations,
+            },
+            "Locations": locations.encode(columns.locations, index_of),
+        }
+        return tables | {
+            "Types": self._types.table(),
+            "Attributes": self._attributes.table(),
+            "Strings": _byte_strings(self._strings),
+            "Literals": _byte_strings(list(self._literals)),
+        }
+
+
+def _encoded(string: str) -> bytes:
+    try:
+        return ir.to_bytes(string)
+    except UnicodeEncodeError:
+        reason = f"the string {string[:60]!a} is neither Unicode nor escaped bytes"
+        raise PortableError("unrepresentable", reason) from None
+
+
+def _byte_strings(items: list[bytes]) -> Table:
+    return {"Lengths": list(map(len, items)), "Bytes": b"".join(items)}
