@@ -1,0 +1,102 @@
+"""Reaches an old target by rewriting what it lacks. What has no older equivalent stays as it is."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from portable import ir, versions
+from portable.errors import PortableError
+from portable.passes import chlo, pipeline
+from portable.passes.builder import Builder, Replacement, Rule, Rules
+from portable.passes.expansion import (
+    arithmetic,
+    asynchrony,
+    batching,
+    calls,
+    collectives,
+    locations,
+    meshes,
+    reductions,
+)
+from portable.passes.expansion.step import Step
+from portable.passes.legalize import shape_dialect
+from portable.passes.registry import Option, register
+from portable.versions import Version
+
+STEPS = (*arithmetic.steps, *batching.steps, *calls.steps, *collectives.steps, *reductions.steps)
+_DIALECT_STEPS = (
+    Step(chlo.EXACT, None, "StableHLO ops"),
+    Step(chlo.APPROXIMATE, None, "StableHLO ops", may_round=True),
+    Step(shape_dialect.rules, None, "StableHLO ops on tensors of i32"),
+)
+
+
+class Rewrite(NamedTuple):
+    op: str
+    occurrences: int
+    became: str
+    may_round: bool
+    """Whether its results may differ from the op's in the last digits."""
+
+    def __str__(self) -> str:
+        rounding = " (may round differently)" if self.may_round else ""
+        return f"{self.occurrences:,} x {self.op} became {self.became}{rounding}"
+
+
+def expand(module: ir.Op, target: Version) -> tuple[ir.Op, list[Rewrite]]:
+    """Legalize CHLO and shape computations, and rewrite what is too new for `target`."""
+    expander = _Expander(module, target, (*_DIALECT_STEPS, *STEPS))
+    expanded = shape_dialect.remove_casts(expander.run(module))
+    report = [Rewrite(op, n, became, rounds) for (op, became, rounds), n in expander.counts.items()]
+    return (pipeline.verified(expanded) if report else module), sorted(report)
+
+
+@register(
+    "stablehlo-compatibility-expander",
+    Option("target", "", "the version that the program must reach"),
+)
+def expand_for_target(module: ir.Op, target: str) -> ir.Op:
+    """Rewrite the StableHLO ops that a target lacks as older ones."""
+    if not target:
+        reason = "stablehlo-compatibility-expander needs a target"
+        raise PortableError("bad-option", reason, hint="Pass target=X.Y.Z.")
+    version = versions.parse_target(target) or versions.MINIMUM
+    expanded = _Expander(module, version, STEPS).run(module)
+    if version < locations.RANGES_SINCE:
+        locations.narrow_ranges(expanded)
+    return expanded
+
+
+class _Expander(Builder):
+    def __init__(self, module: ir.Op, target: Version, steps: Iterable[Step]) -> None:
+        super().__init__(Rules())
+        self.counts: Counter[tuple[str, str, bool]] = Counter()
+        for step in (*meshes.steps(module), *steps):
+            if step.since is None or target < step.since:
+                for name, rules in step.rules.by_name.items():
+                    for rule in rules:
+                        self.rules(name)(partial(self._apply, step, rule))
+        self._synchronous = asynchrony.pairs(module) if target < asynchrony.SINCE else set()
+
+    def _apply(self, step: Step, rule: Rule, b: Builder, op: ir.Op) -> Replacement:
+        try:
+            replacement = rule(b, op)
+        except ir.OpError as error:
+            if error.code != "pass-failed":
+                raise
+            return None  # The op stays, and the writer lists it with all else that is in the way.
+        if replacement is not None:
+            self.counts[op.name, step.became, step.may_round] += 1
+        return replacement
+
+    def visit(self, op: ir.Op) -> Sequence[ir.Value]:
+        if op not in self._synchronous:
+            return super().visit(op)
+        operands = [self.values[value] for value in op.operands]
+        if not op.regions:
+            return operands
+        self.counts[op.name, "its body, run in place", False] += 1
+        return self.inline(op.regions[0], operands)

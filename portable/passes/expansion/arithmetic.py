@@ -1,0 +1,143 @@
+"""Newer functions and accuracy requests, in older arithmetic."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+
+from portable import ir
+from portable.opset.attributes import DEFAULT_ACCURACY
+from portable.passes import shapes
+from portable.passes.builder import Builder, Replacement
+from portable.passes.expansion.step import Steps
+from portable.passes.expressions import (
+    Expr,
+    cos,
+    expressions,
+    is_finite,
+    log,
+    make_complex,
+    round_even,
+    sin,
+    tanh,
+    where,
+)
+from portable.passes.quantization.qdq import dequantize, expressed_type, quantize
+from portable.passes.restating import restate
+
+steps = Steps()
+
+
+def _asks_accuracy(op: ir.Op) -> bool:
+    return op.form.attributes.get("result_accuracy") not in (None, DEFAULT_ACCURACY)
+
+
+_SINCE_1_10 = "cbrt cosine exponential_minus_one log log_plus_one logistic rsqrt sine sqrt tan tanh"
+_IN_WIDER_TYPE = "the same op in a wider type, for its result_accuracy"
+
+
+@steps("exponential", "1.9", _IN_WIDER_TYPE, may_round=True)
+@steps(_SINCE_1_10, "1.10", _IN_WIDER_TYPE, may_round=True)
+@steps("exp2 log2", "1.23", _IN_WIDER_TYPE, may_round=True)
+def result_accuracy(b: Builder, op: ir.Op) -> ir.Value | None:
+    """Rounding a far more precise result meets any tolerance that the type can meet."""
+    if not _asks_accuracy(op) or not isinstance(op.element, ir.FloatType) or op.element is ir.F64:
+        return None
+    operand = shapes.convert(b, op.operands[0], ir.F64 if op.element is ir.F32 else ir.F32)
+    return shapes.cast(b, b.op(op.name, operand), op.type)
+
+
+def _formula(name: str, since: str, became: str) -> Callable[[Callable[..., Expr]], None]:
+    """Declare a formula for floats of 32 bits or more, and for complex numbers."""
+
+    def add(formula: Callable[..., Expr]) -> None:
+        @steps(name, since, became, may_round=True)
+        def rule(b: Builder, op: ir.Op) -> ir.Value | None:
+            if _asks_accuracy(op):
+                return None
+            operands = expressions(b, *[dequantize(b, value) for value in op.operands])
+            if ir.bit_width(operands[0].element) < 32:
+                operands = [x.to(ir.F32) for x in operands]
+            result = shapes.cast(b, formula(*operands).value, expressed_type(op.type))
+            return quantize(b, result, op.type)
+
+    return add
+
+
+@_formula("tan", "1.4", "sine / cosine")
+def tan(z: Expr) -> Expr:
+    if not z.is_complex:
+        return sin(z) / cos(z)
+    # By the addition theorem, since the complex sine and cosine overflow.
+    x, y = z.parts()
+    real, imaginary = sin(x) / cos(x), tanh(y)
+    return make_complex(real, imaginary) / make_complex(1, -(real * imaginary))
+
+
+@_formula("exp2", "1.23", "power")
+def exp2(x: Expr) -> Expr:
+    return x.like(2) ** x
+
+
+@_formula("log2", "1.23", "log / log(2)")
+def log2(x: Expr) -> Expr:
+    if x.is_complex:
+        return make_complex(*[part / math.log(2) for part in log(x).parts()])
+    # Exact at powers of two, where programs take the floor or the ceiling.
+    quotient = log(x) / math.log(2)
+    nearest = round_even(quotient)
+    return where((x.like(2) ** nearest).eq(x), nearest, quotient)
+
+
+@_formula("fma", "1.24", "multiply and add, with an exact product")
+def fma(a: Expr, b: Expr, c: Expr) -> Expr:
+    if a.element is not ir.F64:
+        return a.to(ir.F64) * b.to(ir.F64) + c.to(ir.F64)
+    # No type is wider, so four exact partial products are summed with their rounding errors.
+    total, error = c, c.like(0)
+    for term in [x * y for x in _halves(a) for y in _halves(b)]:
+        previous, total = total, total + term
+        taken = total - previous
+        error += (previous - (total - taken)) + (term - taken)
+    # The plain form knows about infinities and the sign of zero.
+    plain, result = a * b + c, total + error
+    return where(is_finite(result) & result.ne(plain), result, plain)
+
+
+def _halves(x: Expr) -> tuple[Expr, Expr]:
+    high = x.formula.emit("reduce_precision", [x], x.element, exponent_bits=11, mantissa_bits=25)
+    return high, x - high
+
+
+_AS_CONVERSIONS = "a product of the highest precision in its algorithm's types"
+
+
+@steps("dot_general", "1.6", _AS_CONVERSIONS, may_round=True)
+def dot_algorithm(b: Builder, op: ir.Op) -> ir.Value | None:
+    """An algorithm of several passes, or in tf32, only approximates its accumulation type."""
+    algorithm = op.form.get("algorithm", ir.StructAttr)
+    types = op.form.operand_types + op.form.result_types
+    if not algorithm or not all(isinstance(ir.ranked(t).element, ir.FloatType) for t in types):
+        return None
+    accumulation = algorithm.fields["accumulation_type"]
+    if not isinstance(accumulation, ir.FloatType) or accumulation.name == "tf32":
+        return None
+    operands = []
+    for side, value in zip(("lhs", "rhs"), op.operands):
+        precision = algorithm.fields[f"{side}_precision_type"]
+        one_pass = algorithm.integer("num_primitive_operations") == 1
+        if one_pass and isinstance(precision, ir.FloatType) and precision.name != "tf32":
+            value = shapes.convert(b, value, precision)
+        operands.append(shapes.convert(b, value, accumulation))
+    type, highest = op.tensor.with_element(accumulation), ["HIGHEST"] * 2
+    (product,) = restate(b, op, operands, [type], algorithm=None, precision_config=highest)
+    return shapes.cast(b, product, op.type)
+
+
+@steps("dot_general", "1.21", _AS_CONVERSIONS, may_round=True)
+def f8_dot_algorithm(b: Builder, op: ir.Op) -> Replacement:
+    algorithm = op.form.get("algorithm", ir.StructAttr)
+    if not algorithm or algorithm.integer("num_primitive_operations") == 1:
+        return None
+    is_f8 = algorithm.fields["lhs_precision_type"] is ir.FloatType("f8E4M3FN")
+    return dot_algorithm(b, op) if is_f8 else None

@@ -1,0 +1,37 @@
+"""Locations that span a range, as the point where they start."""
+
+from __future__ import annotations
+
+from portable import ir
+from portable.ir.locations import distinct
+from portable.versions import Version
+
+RANGES_SINCE = Version(1, 9)
+
+
+def narrow_ranges(module: ir.Op) -> None:
+    """In place, so only for a module that a pass just built."""
+    holders: list[ir.Op | ir.Argument] = []
+    for op in module.walk():
+        holders.append(op)
+        for region in op.regions:
+            holders += region.arguments
+    table, position = distinct(holder.location for holder in holders)
+    narrowed: list[ir.Location] = []
+    for location in table:
+        narrowed.append(_narrow(location, [narrowed[position[c]] for c in location.children]))
+    for holder in holders:
+        holder.location = narrowed[position[holder.location]]
+
+
+def _narrow(location: ir.Location, children: list[ir.Location]) -> ir.Location:
+    match location:
+        case ir.FileLoc() if len(location.span) != 2:
+            return ir.FileLoc(location.file, (*location.span, 0, 0)[:2])
+        case ir.NameLoc():
+            return ir.NameLoc(location.name, *children)
+        case ir.CallSiteLoc():
+            return ir.CallSiteLoc(*children)
+        case ir.FusedLoc():
+            return ir.FusedLoc(children, location.metadata)
+    return location

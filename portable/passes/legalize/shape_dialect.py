@@ -1,0 +1,217 @@
+"""Shape arithmetic of MLIR's `shape`, `tensor` and `arith` dialects, on tensors of i32.
+
+Each rule casts its operands in and its result out. Casts between two rules cancel, so they remain
+only where an `index` crosses a function's boundary or meets an op of another kind.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Sequence
+
+from portable import ir, limits
+from portable.ir.rewriter import remove_unused
+from portable.passes import shapes
+from portable.passes.builder import Builder, Rules
+from portable.passes.expressions import expressions, where
+from portable.passes.registry import register
+from portable.passes.restating import restate
+
+rules = Rules()
+_CAST = "builtin.unrealized_conversion_cast"
+
+
+@register("shape-legalize-to-stablehlo")
+def legalize_shapes(module: ir.Op) -> ir.Op:
+    """Replace shape computations with StableHLO ops on tensors of i32."""
+    for op in (module := Builder(rules).run(module)).walk():
+        if op.form.dialect in ("shape", "tensor") and op.name != "tensor.cast":
+            raise op.error("pass-failed", "it has no StableHLO equivalent")
+    return remove_casts(module)
+
+
+def remove_casts(module: ir.Op) -> ir.Op:
+    """Drop what the rules looked through. In place."""
+    remove_unused(module, lambda op: op.name in (_CAST, "arith.constant") and bool(op.results))
+    return module
+
+
+def _element(type: ir.Type) -> ir.Type:
+    return type.element if isinstance(type, ir.TensorType) else type
+
+
+def _require(op: ir.Op, holds: bool, reason: str) -> None:
+    if not holds:
+        raise op.error("pass-failed", reason)
+
+
+def _require_extents(op: ir.Op, *types: ir.Type) -> None:
+    for type in types:
+        _require(op, _element(type) in (ir.INDEX, ir.I32), f"expected index or i32, not {type}")
+
+
+def _constant(value: ir.Value) -> ir.Attribute | None:
+    source = ir.producer(value)
+    return source.form.attributes["value"] if source and source.name == "arith.constant" else None
+
+
+def _position(op: ir.Op, value: ir.Value, size: int) -> int:
+    if not isinstance(constant := _constant(value), ir.IntegerAttr):
+        raise op.error("pass-failed", "its index must be a constant")
+    _require(op, 0 <= constant.value < size, f"the index {constant.value} may be out of range")
+    return constant.value
+
+
+def _extents(b: Builder, op: ir.Op, dense: ir.DenseAttr) -> ir.Value:
+    stored = dense.with_type(dense.type.with_shape(())) if dense.is_splat else dense
+    numbers = stored.integers()
+    _require(op, all(ir.I32.wrap(n) == n for n in numbers), "a constant does not fit in i32")
+    narrow = ir.DenseAttr.of_integers(numbers, dense.type.shape, ir.I32)
+    return b.op("constant", value=narrow, type=narrow.type)
+
+
+def _cast_in(b: Builder, op: ir.Op, value: ir.Value) -> ir.Value:
+    """A scalar or a tensor as a static tensor, with i32 for index."""
+    element = _element(value.type)
+    is_tensor = isinstance(value.type, ir.TensorType)
+    _require(op, is_tensor or _is_integer(element), f"{value.type} has no tensor type")
+    source = ir.producer(value)
+    if source and source.name == _CAST and len(source.operands) == len(source.results) == 1:
+        inner = source.operands[0]
+        if isinstance(inner.type, ir.TensorType) and _stands_for(inner.type, value.type):
+            return inner
+    if isinstance(constant := _constant(value), ir.IntegerAttr):
+        constant = ir.DenseAttr.of_integers([constant.value], (), element)
+    if isinstance(constant, ir.DenseAttr):
+        if element is ir.INDEX:
+            return _extents(b, op, constant)
+        return b.op("constant", value=constant, type=constant.type)
+    type = ir.TensorType(
+        value.shape if is_tensor else (), ir.I32 if element is ir.INDEX else element
+    )
+    _require(op, type.is_static, f"the length of {value.type} must be static")
+    return _cast_out(b, value, type)
+
+
+def _is_integer(element: ir.Type) -> bool:
+    return element is ir.INDEX or isinstance(element, ir.IntegerType)
+
+
+def _stands_for(tensor: ir.TensorType, type: ir.Type) -> bool:
+    shape = type.shape if isinstance(type, ir.TensorType) else ()
+    element = ir.I32 if _element(type) is ir.INDEX else _element(type)
+    fits = tensor.rank == len(shape) and shape in (tensor.shape, (ir.DYNAMIC,))
+    return fits and tensor.is_static and tensor.element is element
+
+
+def _cast_out(b: Builder, value: ir.Value, type: ir.Type) -> ir.Value:
+    return value if value.type is type else b.op(_CAST, value, type=type)
+
+
+def _result(b: Builder, op: ir.Op, value: ir.Value) -> ir.Value:
+    _require(op, _stands_for(value.tensor, op.type), f"its result cannot be a {op.type}")
+    return _cast_out(b, value, op.type)
+
+
+def _item(b: Builder, tensor: ir.Value, index: Sequence[int]) -> ir.Value:
+    ends, strides = [i + 1 for i in index], [1] * len(index)
+    item = b.op("slice", tensor, start_indices=index, limit_indices=ends, strides=strides)
+    return shapes.reshape(b, item, ())
+
+
+@rules("shape.const_shape")
+def const_shape(b: Builder, op: ir.Op) -> ir.Value:
+    return _result(b, op, _extents(b, op, op.form.need("shape", ir.DenseAttr)))
+
+
+@rules("shape.shape_of")
+def shape_of(b: Builder, op: ir.Op) -> ir.Value:
+    (operand,) = op.operands
+    _require(op, isinstance(operand.type, ir.TensorType), f"{operand.type} is not a ranked tensor")
+    return _result(b, op, shapes.vector(b, shapes.sizes(b, operand)))
+
+
+@rules("shape.num_elements")
+def num_elements(b: Builder, op: ir.Op) -> ir.Value:
+    shape = _cast_in(b, op, op.operands[0])
+    limits.RANK.check(shape.tensor.size)
+    sizes = [_item(b, shape, [i]) for i in range(shape.tensor.size)]
+    product = functools.reduce(functools.partial(b.op, "multiply"), sizes, shapes.scalar(b, 1))
+    return _result(b, op, product)
+
+
+@rules("shape.broadcast")
+def broadcast(b: Builder, op: ir.Op) -> ir.Value:
+    _require(op, len(op.operands) == 2, f"it must have two operands, not {len(op.operands)}")
+    operands = [_cast_in(b, op, value) for value in op.operands]
+    short, long = sorted(operands, key=lambda value: value.shape)
+    if missing := long.shape[0] - short.shape[0]:
+        short = b.op("concatenate", b.constant(1, ir.I32, [missing]), short, dimension=0)
+    left, right = expressions(b, short, long)
+    return _result(b, op, where(left.eq(1), right, left).value)
+
+
+@rules("tensor.dim")
+def dim(b: Builder, op: ir.Op) -> ir.Value:
+    source, index = op.operands
+    _require(op, isinstance(source.type, ir.TensorType), f"{source.type} is not a ranked tensor")
+    if source.element is ir.INDEX:
+        source = _cast_in(b, op, source)
+    dimension = _position(op, index, source.tensor.rank)
+    return _result(b, op, b.op("get_dimension_size", source, dimension=dimension))
+
+
+@rules("tensor.extract")
+def extract(b: Builder, op: ir.Op) -> ir.Value:
+    source, *indices = op.operands
+    _require_extents(op, source.type)
+    index = [_position(op, value, size) for value, size in zip(indices, source.shape)]
+    return _result(b, op, _item(b, _cast_in(b, op, source), index))
+
+
+@rules("tensor.from_elements")
+def from_elements(b: Builder, op: ir.Op) -> ir.Value:
+    if not op.tensor.rank:
+        return _result(b, op, _cast_in(b, op, op.operands[0]))
+    _require(op, op.tensor.rank == 1 and op.element is ir.INDEX, f"{op.type} is not a shape")
+    return _result(
+        b, op, shapes.vector(b, [shapes.Dynamic(_cast_in(b, op, v)) for v in op.operands])
+    )
+
+
+@rules("tensor.cast")
+def cast(b: Builder, op: ir.Op) -> ir.Value | None:
+    (source,) = op.operands
+    if not isinstance(source.type, ir.TensorType) or not isinstance(op.type, ir.TensorType):
+        return None
+    if op.element is ir.INDEX:
+        known = source.type.is_static or (isinstance(source, ir.Op) and source.name == _CAST)
+        return _result(b, op, _cast_in(b, op, source)) if known else None
+    return None if isinstance(op.element, ir.QuantizedType) else shapes.cast(b, source, op.type)
+
+
+@rules("arith.index_cast")
+def index_cast(b: Builder, op: ir.Op) -> ir.Value:
+    (source,) = op.operands
+    if isinstance(source.type, ir.TensorType):
+        _require_extents(op, source.type, op.type)
+    element = ir.I32 if _element(op.type) is ir.INDEX else _element(op.type)
+    return _result(b, op, shapes.convert(b, _cast_in(b, op, source), element))
+
+
+@rules("arith.muli")
+def muli(b: Builder, op: ir.Op) -> ir.Value:
+    _require(op, _element(op.type) is ir.INDEX, f"only index is shape arithmetic, not {op.type}")
+    return _result(b, op, b.op("multiply", *[_cast_in(b, op, value) for value in op.operands]))
+
+
+@rules(
+    "dynamic_broadcast_in_dim",
+    "dynamic_iota",
+    "dynamic_pad",
+    "dynamic_reshape",
+    "real_dynamic_slice",
+)
+def index_operands(b: Builder, op: ir.Op) -> Sequence[ir.Value] | None:
+    operands = [_cast_in(b, op, v) if v.element is ir.INDEX else v for v in op.operands]
+    return None if tuple(operands) == op.operands else restate(b, op, operands)

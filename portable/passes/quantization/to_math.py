@@ -1,0 +1,169 @@
+"""Replaces quantized types with their storage, and quantized ops with arithmetic on it.
+
+The rules leave quantized types only on ops that move bits, whose types can then simply change.
+They subtract where they could add: as after libStablehlo's pass, no `stablehlo.add` is left.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from portable import ir
+from portable.passes import shapes
+from portable.passes.builder import Builder, Replacement, Rules
+from portable.passes.expansion import reductions
+from portable.passes.expressions import Expr, clamp, expressions, round_even, where
+from portable.passes.legalize import deprecated
+from portable.passes.quantization import qdq
+from portable.passes.quantization.qdq import parameters
+from portable.passes.registry import register
+from portable.passes.restating import Retyper, elements, restate
+
+rules = Rules()
+
+# Nothing says what these compute, or their parameters would be lost to whoever reads them.
+_OPAQUE = ("custom_call", "einsum", "fft", "rng", "unary_einsum", "cross-replica-sum")
+
+
+@register("stablehlo-legalize-quant-to-math")
+def legalize_to_math(module: ir.Op) -> ir.Op:
+    """Replace quantized types and ops with integers and arithmetic."""
+    for op in module.walk():
+        opaque = op.form.dialect == "chlo" or op.name.removeprefix("stablehlo.") in _OPAQUE
+        if opaque and _is_quantized(op):
+            raise op.error("pass-failed", "its meaning on quantized types is not specified")
+    return Retyper(_storage).run(Builder(rules).run(module))
+
+
+def _storage(element: ir.Type) -> ir.Type:
+    return element.storage if isinstance(element, ir.QuantizedType) else element
+
+
+def _is_quantized(op: ir.Op) -> bool:
+    types = op.form.operand_types + op.form.result_types
+    return any(isinstance(e, ir.QuantizedType) for type in types for e in elements(type))
+
+
+def _along(x: Expr, numbers: Sequence[float], dimension: int | None) -> Expr:
+    """One number for each position of a dimension, like `x`."""
+    if dimension is None or len(set(numbers)) == 1:
+        return x.like(numbers[0])
+    b = x.formula.b
+    row = b.constant(numbers, x.element)
+    return x.formula(shapes.broadcast(b, row, x.formula.shape, [dimension]))
+
+
+def _centered(b: Builder, value: ir.Value) -> Expr:
+    """The stored integers less the zero point, in a type that holds the difference."""
+    quantized = parameters(value.type)
+    assert quantized
+    stored = expressions(b, value)[0].bitcast(quantized.storage)
+    if not any(quantized.zero_points):
+        return stored
+    wide = stored.to(ir.I32 if quantized.storage.width < 32 else ir.I64)
+    return wide - _along(wide, quantized.zero_points, quantized.dimension)
+
+
+def _stored(x: Expr, quantized: ir.QuantizedType) -> ir.Value:
+    """From a float that is already divided by the scale."""
+    if any(quantized.zero_points):
+        x -= _along(x, [-zero for zero in quantized.zero_points], quantized.dimension)
+    if ir.bit_width(x.element) < 32:
+        x = x.to(ir.F32)
+    stored = round_even(clamp(quantized.min, x, quantized.max)).to(quantized.storage)
+    if x.element is ir.F32 and quantized.storage.width > 24:  # The float bounds were rounded.
+        stored = where(x <= quantized.min, quantized.min, stored)
+        stored = where(x >= quantized.max, quantized.max, stored)
+    return stored.bitcast(quantized).value
+
+
+@rules("uniform_dequantize")
+def dequantize(b: Builder, op: ir.Op) -> ir.Value:
+    quantized = parameters(op.operands[0].type)
+    assert quantized
+    x = _centered(b, op.operands[0]).to(quantized.expressed)
+    return shapes.cast(b, (x * _along(x, quantized.scales, quantized.dimension)).value, op.type)
+
+
+@rules("uniform_quantize")
+def quantize(b: Builder, op: ir.Op) -> ir.Value:
+    (operand,), quantized = op.operands, parameters(op.type)
+    assert quantized
+    if operand.type is op.type:
+        return operand
+    floats = shapes.cast(b, qdq.dequantize(b, operand), qdq.expressed_type(op.type))
+    (x,) = expressions(b, floats)
+    return _stored(x / _along(x, quantized.scales, quantized.dimension), quantized)
+
+
+@rules("dot")
+def dot(b: Builder, op: ir.Op) -> Replacement:
+    return deprecated.dot(b, op) if _is_quantized(op) else None
+
+
+@rules("convolution", "dot_general", "dynamic_conv")
+def integer_product(b: Builder, op: ir.Op) -> ir.Value | None:
+    """Products of 8-bit values accumulate exactly in i32. Centered, they are padded with zeros."""
+    lhs, rhs, result = map(parameters, (*op.form.operand_types[:2], op.type))
+    if not (lhs and rhs and result) or max(lhs.storage.width, rhs.storage.width) > 8:
+        return None
+    dimension = None if rhs.dimension is None else _result_dimension(op, rhs.dimension)
+    if dimension == -1 or "algorithm" in op.form.attributes:
+        return None
+    operands = [_centered(b, value).to(ir.I32).value for value in op.operands[:2]]
+    (total,) = restate(b, op, [*operands, *op.operands[2:]], [op.tensor.with_element(ir.I32)])
+    x = expressions(b, total)[0].to(ir.F64 if result.expressed is ir.F64 else ir.F32)
+    scales = [lhs.scales[0] * scale for scale in rhs.scales]
+    if result.dimension is None:
+        x *= _along(x, [scale / result.scales[0] for scale in scales], dimension)
+    elif result.dimension == dimension:
+        x *= _along(x, [scale / own for scale, own in zip(scales, result.scales)], dimension)
+    else:
+        x = x * _along(x, scales, dimension) / _along(x, result.scales, result.dimension)
+    return _stored(x, result)
+
+
+def _result_dimension(op: ir.Op, of_rhs: int) -> int:
+    """Where a dimension of rhs appears in the result; -1 if it is summed over."""
+    if op.name != "stablehlo.dot_general":
+        numbers = op.form.struct("dimension_numbers")
+        is_feature = of_rhs == numbers.integer("kernel_output_feature_dimension")
+        return numbers.integer("output_feature_dimension") if is_feature else -1
+    numbers = op.form.struct("dot_dimension_numbers")
+    batch = numbers.integers("rhs_batching_dimensions")
+    used = batch + numbers.integers("rhs_contracting_dimensions")
+    if of_rhs in used:
+        return batch.index(of_rhs) if of_rhs in batch else -1
+    later = [d for d in range(of_rhs, op.form.operand(1).rank) if d not in used]
+    return op.tensor.rank - len(later)
+
+
+@rules("add")
+def add(b: Builder, op: ir.Op) -> ir.Value | None:
+    if not _is_quantized(op):
+        return None
+    x, y = expressions(b, *[qdq.dequantize(b, value) for value in op.operands])
+    return qdq.quantize(b, (x - -y).value, op.type)
+
+
+_ORDERING = ("maximum", "minimum", "select")
+
+
+@rules(*qdq.MOVING, *_ORDERING)
+def requantizing(b: Builder, op: ir.Op) -> Replacement:
+    """With one set of parameters throughout, these work on the stored integers as they are."""
+    found = filter(None, map(parameters, op.form.operand_types + op.form.result_types))
+    kinds = {(q.storage, q.min, q.max, frozenset(zip(q.scales, q.zero_points))) for q in found}
+    return qdq.unfuse(b, op) if len(kinds) > 1 else None
+
+
+# The collectives give zeros, not stored zeros, to the processes that receive nothing.
+rules(
+    *[name for name in qdq.COMPUTING if name not in _ORDERING],
+    *("collective_broadcast", "collective_permute", "dynamic_iota", "iota"),
+)(qdq.unfuse)
+
+
+@rules(*reductions.NAMES.split())
+def widening(b: Builder, op: ir.Op) -> Replacement:
+    return reductions.widen_inputs(b, op) if _is_quantized(op) else None
