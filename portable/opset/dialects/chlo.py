@@ -41,7 +41,7 @@ _COMMUTATIVE = ("add", "and", "maximum", "minimum", "multiply", "or", "xor")
 def _elementwise(name: str, operand_names: str, kind: str, result: str) -> OpDef:
     groups = " ".join(f"{operand}:{kind}" for operand in operand_names.split())
     traits = "elementwise commutative" if name == "mulhi" else "elementwise"
-    syntax = "%* {} : <arrow_types>"
+    syntax = "%* {} : arrow"
     return declare(f"chlo.{name}", groups, f"result:{result}", syntax=syntax, traits=traits)
 
 
@@ -166,7 +166,7 @@ def _infer_broadcast_select(form: ir.Form) -> Sequence[ir.Type]:
 
 
 CONSTANT = declare(
-    "chlo.constant", "", "output:tensor/static", "value:dense", syntax="{} <typed_value>"
+    "chlo.constant", "", "output:tensor/static", "value:dense", syntax="<constant>"
 )
 
 
@@ -200,7 +200,7 @@ TOP_K = declare(
     f"operand:{_ANY}",
     f"values:{_ANY} indices:{_ANY}",
     "k:i64 is_stable:bool=true",
-    syntax="(%operand, k = $k[, is_stable = $is_stable]?) {} : <arrow_types>",
+    syntax="(%operand, k = $k[, is_stable = $is_stable]?) {} : arrow",
 )
 
 
