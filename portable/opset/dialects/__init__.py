@@ -1,0 +1,1 @@
+"""Dialects that travel with StableHLO. Each is imported when a program first uses it."""

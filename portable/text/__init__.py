@@ -1,0 +1,70 @@
+"""MLIR's text: the parser and the printer, for the pretty and the generic form."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from portable import ir, opset
+from portable.errors import PortableError
+from portable.text import locations
+from portable.text.encoding import clean, decode
+from portable.text.parser import Parser
+from portable.text.printer import print_module
+from portable.text.spelling import attribute as print_attribute
+
+__all__ = [
+    "decode",
+    "parse",
+    "parse_attribute",
+    "parse_location",
+    "parse_type",
+    "print_attribute",
+    "print_module",
+]
+
+T = TypeVar("T")
+
+
+def parse(source: str, filename: str = "-") -> ir.Columns:
+    """A verified module."""
+    source = clean(source, filename)
+    columns = _whole(Parser(source, filename), _columns)
+    try:
+        opset.verify(columns)
+    except ir.OpError as error:
+        # The op's own location may name another file, so parse again to find it in this one.
+        parser = Parser(source, filename, keep_locations=False)
+        place = _columns(parser).ops[columns.ops.index(error.op)].location
+        assert isinstance(place, ir.FileLoc)
+        raise parser.point(error, parser.position(*place.span)) from None
+    return columns
+
+
+def parse_attribute(source: str) -> ir.Attribute:
+    return _whole(Parser(clean(source, "-"), "-"), Parser.attribute)
+
+
+def parse_type(source: str) -> ir.Type:
+    return _whole(Parser(clean(source, "-"), "-"), Parser.type)
+
+
+def parse_location(source: str) -> ir.Location:
+    """With or without the `loc(…)` around it."""
+    parser = Parser(clean(source, "-"), "-")
+    wrapped = parser.token == "loc"
+    return _whole(parser, locations.parse_wrapped if wrapped else locations.parse_location)
+
+
+def _columns(parser: Parser) -> ir.Columns:
+    return ir.flatten(parser.module())
+
+
+def _whole(parser: Parser, rule: Callable[[Parser], T]) -> T:
+    try:
+        parsed = rule(parser)
+    except PortableError as error:
+        raise parser.point(error, parser.start) from None
+    if parser.token:
+        raise parser.expected("the end of the text")
+    return parsed

@@ -1,0 +1,144 @@
+"""Prints a module as libStablehlo does. Each form is spelled once, with gaps for its operands."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from portable import ir, opset, progress
+from portable.errors import PortableError
+from portable.text import spelling, syntax
+from portable.text.aliases import LocationAliases
+from portable.text.naming import name_values
+from portable.text.syntax import control_flow
+from portable.text.syntax.model import GAP, View
+
+_LONGEST_CACHED = 10_000
+# Directly inside these ops, the names of their dialect's ops lose the prefix.
+_DEFAULT_DIALECTS = {"builtin.module": "builtin.", "func.func": "func."}
+
+
+def print_module(module: ir.Op, generic: bool = False, debug_info: bool = False) -> str:
+    printer = Printer(module, generic, debug_info)
+    progress.report("printing")
+    printer.op(module, "", "builtin.")
+    if printer.aliases is None:
+        return "".join(printer.out)
+    return "".join([*printer.aliases.before, *printer.out, *printer.aliases.after])
+
+
+class Printer:
+    def __init__(self, module: ir.Op, generic: bool, debug_info: bool) -> None:
+        self.generic = generic
+        self.names = name_values(module, generic, self._applied)
+        self.aliases = LocationAliases(module, generic) if debug_info else None
+        self.line_ends = self.aliases.line_ends if self.aliases else None
+        self.out: list[str] = []
+        self.types = _Spellings()
+        self._pieces: dict[str, dict[object, list[str]]] = {}
+        """The text around the operands, by default dialect and form."""
+
+    def _applied(self, op: ir.Op) -> ir.Op | None:
+        return None if self.generic else control_flow.applied_op(op)
+
+    def argument(self, argument: ir.Argument, attributes: str = "") -> str:
+        location = self.aliases.of_argument(argument) if self.aliases else ""
+        return f"{self.names[argument]}: {self.types[argument.type]}{attributes}{location}"
+
+    def op(self, op: ir.Op, indent: str, prefix: str) -> None:
+        """Any op. `_ops` is a shortcut for those with one result and a known form."""
+        names, out, count = self.names, self.out, len(op.form.result_types)
+        if op in names:
+            results = f"{names[op]}:{count}" if count > 1 else names[op]
+        else:
+            results = ", ".join([names[value] for value in op.results])
+        out.append(f"{indent}{results}")
+        operands = [names[value] for value in op.operands]
+        applied = self._applied(op) if op.regions else None
+        pieces = None
+        if not op.regions or (applied and len(operands) == 2):
+            pieces = self._pieces_of(op, prefix, (op.form, applied.form) if applied else op.form)
+        if pieces is not None:
+            out.append(pieces[0])
+            for pair in zip(operands, pieces[1:]):
+                out += pair
+        else:
+            view = View(self, op, operands, indent)
+            self._with_regions(self._spell(view, prefix), view)
+        out.append(self.line_ends[op.location] if self.line_ends else "\n")
+
+    def _pieces_of(self, op: ir.Op, prefix: str, key: object) -> list[str] | None:
+        known = self._pieces.setdefault(prefix, {})
+        if (pieces := known.get(key)) is None:
+            text = self._spell(View(self, op, [GAP] * len(op.operands), ""), prefix)
+            pieces = text.split(GAP) if op.operands else [text]
+            if len(pieces) != len(op.operands) + 1:  # Some opaque text holds the marker itself.
+                return None
+            if len(text) <= _LONGEST_CACHED:
+                known[key] = pieces
+        return pieces
+
+    def _spell(self, view: View, prefix: str) -> str:
+        """All that follows the results' names, but for the location."""
+        form = view.form
+        equals = " = " if form.result_types else ""
+        declared = opset.lookup(form.name)
+        if not self.generic and declared and (template := syntax.template_for(declared, view.op)):
+            try:
+                return f"{equals}{form.name.removeprefix(prefix)}{template.show(view)}"
+            except PortableError:  # The pretty form cannot say this; the generic one says anything.
+                view.regions.clear()
+        return f"{equals}{spelling.string(form.name)}{_generic(view, declared)}"
+
+    def _with_regions(self, text: str, view: View) -> None:
+        first, *rest = text.split(view.region_gap) if view.regions else [text]
+        if len(rest) != len(view.regions):
+            raise view.op.error("unrepresentable", "an opaque attribute holds control characters")
+        self.out.append(first)
+        for (region, labelled, ops), after in zip(view.regions, rest):
+            self.out.append("{\n")
+            if labelled and region.arguments:
+                arguments = ", ".join([self.argument(value) for value in region.arguments])
+                self.out.append(f"{view.indent}^bb0({arguments}):\n")
+            elif labelled and not ops and view.form.name == "builtin.module":
+                self.out.append(f"{view.indent}^bb0:\n")
+            self._ops(ops, f"{view.indent}  ", _DEFAULT_DIALECTS.get(view.form.name, ""))
+            self.out.append(f"{view.indent}}}{after}")
+
+    def _ops(self, ops: Sequence[ir.Op], indent: str, prefix: str) -> None:
+        names, add, ends = self.names, self.out.append, self.line_ends
+        known = self._pieces.setdefault(prefix, {}).get
+        for op in ops:
+            form = op.form
+            pieces = known(form)
+            if pieces is None or not form.is_plain or len(pieces) > 3:
+                self.op(op, indent, prefix)
+                continue
+            end = ends[op.location] if ends else "\n"
+            if len(pieces) == 3:
+                (a, b, c), (x, y) = pieces, op.operands
+                add(f"{indent}{names[op]}{a}{names[x]}{b}{names[y]}{c}{end}")
+            elif len(pieces) == 2:
+                add(f"{indent}{names[op]}{pieces[0]}{names[op.operands[0]]}{pieces[1]}{end}")
+            else:
+                add(f"{indent}{names[op]}{pieces[0]}{end}")
+
+
+class _Spellings(dict[ir.Type, str]):
+    def __missing__(self, type: ir.Type) -> str:
+        spelled = self[type] = str(type)
+        return spelled
+
+
+def _generic(view: View, declared: opset.OpDef | None) -> str:
+    text, entries = f"({', '.join(view.operands)})", view.form.attributes.entries
+    if entries:
+        own = declared.attributes if declared else ()
+        if properties := [item for item in entries.items() if item[0] in own]:
+            text += f" <{{{spelling.entries(properties)}}}>"
+        elif ir.PROPERTIES in entries:
+            text += f" <{spelling.attribute(entries[ir.PROPERTIES])}>"
+    if view.op.regions:
+        text += f" ({', '.join([view.region(r, labelled=True) for r in view.op.regions])})"
+    if entries:
+        text += view.dictionary((*own, ir.PROPERTIES))
+    return f"{text} : {view.signature()}"
