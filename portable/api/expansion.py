@@ -8,8 +8,6 @@ from portable import ir, opset, progress, versions, vhlo
 from portable.errors import PortableError, PortableWarning
 from portable.versions import Version
 
-HINT = "With --expand (expand=True) it is rewritten to fit."
-
 
 def expand(columns: ir.Columns, target: Version | None) -> tuple[ir.Columns, list[str]]:
     """The rewritten program, and a line for each kind of rewrite."""
@@ -29,9 +27,22 @@ def expand_aloud(columns: ir.Columns, target: Version | None) -> ir.Columns:
     return expanded
 
 
-def would_fit(columns: ir.Columns, target: Version | None, allow_other_dialects: bool) -> bool:
+def staying(
+    columns: ir.Columns, target: Version | None, blockers: set[str], allow_other_dialects: bool
+) -> set[str]:
+    """The names of the blockers that expanding would leave."""
     try:
         expanded, _ = expand(columns, target)
     except PortableError:
-        return False
-    return not vhlo.blockers(expanded, target, allow_other_dialects)
+        return blockers
+    return {blocker.name for blocker in vhlo.blockers(expanded, target, allow_other_dialects)}
+
+
+def hint(columns: ir.Columns, target: Version | None, allow_other_dialects: bool) -> str:
+    """For a refusal: what expanding would do about it, if anything."""
+    blockers = {blocker.name for blocker in vhlo.blockers(columns, target, allow_other_dialects)}
+    if not (left := staying(columns, target, blockers, allow_other_dialects)):
+        return "With --expand (expand=True) the program is rewritten to fit."
+    if solved := sorted(blockers - left):
+        return f"--expand (expand=True) rewrites {', '.join(solved)}, but not the rest."
+    return ""

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from typing import Any, TypeAlias, overload
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeAlias, overload
 
 from portable import artifact, ir, opset, progress, text, versions, vhlo
 from portable.api import formats, sources
@@ -18,25 +19,22 @@ BindingModule: TypeAlias = Any
 ModuleLike: TypeAlias = Module | str | bytes | BindingModule
 
 
-class Loaded:
+class Loaded(NamedTuple):
     """A verified program, and what its file said about it."""
 
-    def __init__(
-        self,
-        columns: ir.Columns,
-        format: formats.Format,
-        target: Version | None = None,
-        producer: str = "",
-        metadata: Any = None,
-        versioned: bool = False,
-    ) -> None:
-        self.columns = columns
-        self.format = format
-        self.target = target
-        self.producer = producer
-        self.metadata = metadata
-        self.versioned = versioned
-        """False for text and for plain StableHLO bytecode."""
+    columns: ir.Columns
+    format: formats.Format
+    stored_forms: Sequence[ir.Form] = ()
+    """The versioned forms in the file; text and plain StableHLO bytecode have none."""
+    target: Version | None = None
+    producer: str = ""
+    metadata: Any = None
+    oldest_reader: Version = versions.MINIMUM
+    """The oldest that knows the file's encoding, whatever its ops."""
+
+    @property
+    def versioned(self) -> bool:
+        return bool(self.stored_forms)
 
     @property
     def module(self) -> Module:
@@ -48,15 +46,18 @@ def decode(data: memoryview, name: str = "") -> Loaded:
     format = formats.detect(data)
     if format == "text":
         return Loaded(text.parse(text.decode(data, name or "-"), name or "-"), format)
-    if format == "flatbuffer":
-        stored = artifact.read(data)
-        columns = vhlo.upgrade(stored.columns, stored.producer)
-        loaded = Loaded(columns, format, stored.target, stored.producer, stored.metadata, True)
-    else:
-        loaded = _decode_bytecode(data, format)
+    loaded = _decode_flatbuffer(data) if format == "flatbuffer" else _decode_bytecode(data, format)
     progress.report("verifying")
     opset.verify(loaded.columns, trust_other_dialects=loaded.versioned)
     return loaded
+
+
+def _decode_flatbuffer(data: memoryview) -> Loaded:
+    stored = artifact.read(data)
+    columns = vhlo.upgrade(stored.columns, stored.producer)
+    return Loaded(
+        columns, "flatbuffer", stored.columns.forms, stored.target, stored.producer, stored.metadata
+    )
 
 
 def _decode_bytecode(data: memoryview, format: formats.Format) -> Loaded:
@@ -64,11 +65,12 @@ def _decode_bytecode(data: memoryview, format: formats.Format) -> Loaded:
     from portable.bytecode import jax_export
 
     stored = bytecode.read(jax_export.read(data).module if format == "jaxexport" else data)
-    if stored.versioned:
-        columns = vhlo.upgrade(stored.columns, stored.producer)
-    else:
-        columns = ir.build(stored.columns)
-    return Loaded(columns, format, stored.target, stored.producer, None, stored.versioned)
+    if not stored.versioned:
+        return Loaded(ir.build(stored.columns), format, producer=stored.producer)
+    columns, forms = vhlo.upgrade(stored.columns, stored.producer), stored.columns.forms
+    return Loaded(
+        columns, format, forms, stored.target, stored.producer, None, stored.oldest_reader
+    )
 
 
 def decode_program(data: memoryview, name: str = "") -> Loaded:

@@ -70,8 +70,8 @@ def _lower(columns: ir.Columns, options: Options) -> tuple[ir.Columns, Version]:
             return vhlo.lower(columns.without_locations(), *gate)
         return vhlo.lower(columns, *gate)
     except PortableError as error:
-        if not options.expand and expansion.would_fit(columns, *gate):
-            error.hint = f"{error.hint}\n{expansion.HINT}".lstrip()
+        if not options.expand and error.code in ("too-new", "other-dialect"):
+            error.hint = f"{error.hint}\n{expansion.hint(columns, *gate)}".strip()
         raise
 
 
@@ -163,7 +163,7 @@ def convert(
 def encode_loaded(
     loaded: reading.Loaded, data: memoryview, options: Options, keep_target: bool
 ) -> Pieces:
-    """Encode what was read from `data`, keeping what the output can hold and warning of the rest."""
+    """Encode what was read from `data`, with what the output can hold; warn of the rest."""
     if loaded.versioned:
         options = options._replace(allow_other_dialects=True)
     if keep_target and loaded.target and loaded.target.opset in versions.ROWS:

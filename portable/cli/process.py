@@ -55,19 +55,13 @@ def run(command: Callable[[Sequence[str]], int], arguments: Sequence[str] | None
         with warnings.catch_warnings():
             warnings.simplefilter("default", PortableWarning)
             warnings.showwarning = _show_warning
-            status = command(sys.argv[1:] if arguments is None else arguments)
-        if sys.stdout:
-            sys.stdout.flush()
-        return status
+            return command(sys.argv[1:] if arguments is None else arguments)
     except PortableError as error:
+        drop_unwritten_output()
         if isinstance(error.__cause__, BrokenPipeError):
-            return _end_quietly()
+            return 0
         complain(error)
-        if error.code == "io":
-            _end_quietly()
         return 2 if error.code == "bad-option" else 1
-    except BrokenPipeError:
-        return _end_quietly()
     except KeyboardInterrupt:
         return 130
 
@@ -80,18 +74,17 @@ def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
     print("warning:", printable(str(message), keep="\n"), file=sys.stderr)
 
 
-def _end_quietly() -> int:
-    """Drop output that cannot be written, which Python would otherwise report at exit."""
+def drop_unwritten_output() -> None:
+    """Python would otherwise try again at exit, and report the failure with a traceback."""
     try:
         if sys.stdout:
             sys.stdout.flush()
     except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    return 0
 
 
 def import_flatbuffers_without_numpy() -> None:
-    """flatbuffers imports NumPy for calls that we don't make, which would double a small job's time.
+    """flatbuffers imports NumPy for calls that we don't make; that doubles a small job's time.
 
     It gets a stand-in that imports the real one on first use.
     """

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import math
 import sys
-from typing import IO
+from typing import IO, Any
 
 from portable import ir
 from portable.api import destinations, sources
+from portable.cli import process
 from portable.errors import PortableError
 
 
@@ -37,3 +39,31 @@ def destination(name: str, binary: bool) -> str | IO[bytes]:
 def write_text(name: str, content: str) -> None:
     """As UTF-8, whatever the locale."""
     destinations.write(destination(name, binary=False), [ir.to_bytes(content)])
+
+
+def print_report(content: str) -> None:
+    """A reader that leaves early, such as `head`, must not turn a failed check into a pass."""
+    try:
+        write_text("-", content)
+    except PortableError as error:
+        if not isinstance(error.__cause__, BrokenPipeError):
+            raise
+        process.drop_unwritten_output()
+
+
+def print_json(report: Any) -> None:
+    import dataclasses
+    import json
+
+    def plain(value: Any) -> Any:
+        """Metadata can hold what JSON cannot."""
+        if isinstance(value, dict):
+            return {key if isinstance(key, str) else str(key): plain(v) for key, v in value.items()}
+        if isinstance(value, list | tuple):
+            return list(map(plain, value))
+        if isinstance(value, float) and not math.isfinite(value):
+            return str(value)
+        return value.hex() if isinstance(value, bytes) else value
+
+    data = report if isinstance(report, dict) else dataclasses.asdict(report)
+    print_report(json.dumps(plain(data), indent=2, default=str) + "\n")

@@ -64,6 +64,13 @@ def open_url(url: str) -> Iterator[Any]:
             yield file
 
 
+def remote_size(url: str) -> int | None:
+    with _remote_errors(url):
+        system, path = _fsspec().core.url_to_fs(url)
+        size: int | None = system.size(path)
+    return size
+
+
 @contextmanager
 def _remote_errors(url: str) -> Iterator[None]:
     try:
@@ -123,12 +130,12 @@ def _local_names(pattern: str) -> list[str]:
 
 
 def _walk(root: str) -> list[str]:
-    names = []
-    # A folder that cannot be listed becomes a row of the report, not a silent gap.
-    for folder, folders, files in os.walk(root, onerror=lambda e: names.append(str(e.filename))):
+    names, failures = [], list[OSError]()
+    for folder, folders, files in os.walk(root, onerror=failures.append):
         folders[:] = [name for name in folders if not name.startswith(".")]
         names += [os.path.join(folder, name) for name in files if name.lower().endswith(SUFFIXES)]
-    return sorted(names)
+    # A folder that cannot be listed becomes a row of the report, not a silent gap.
+    return sorted(names + [str(failure.filename) for failure in failures])
 
 
 def _remote_names(url: str) -> list[str]:
@@ -147,9 +154,13 @@ def _remote_names(url: str) -> list[str]:
         return sorted(map(system.unstrip_protocol, paths))
 
 
-def map_files(job: Callable[[File], T], files: Sequence[File], executor: Executor | None) -> list[T]:
+def map_files(
+    job: Callable[[File], T], files: Sequence[File], executor: Executor | None
+) -> list[T]:
     """Results in the order of `files`. What a worker fails to deliver is done here instead."""
-    batches = [files[start : start + _BATCH] for start in range(0, len(files), _BATCH)]
+    executor = executor if len(files) > 1 else None
+    size = min(_BATCH, len(files) // 8 + 1)
+    batches = [files[start : start + size] for start in range(0, len(files), size)]
     futures = [_submit(executor, job, batch) for batch in batches]
     results: list[T] = []
     try:

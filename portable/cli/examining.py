@@ -1,0 +1,60 @@
+"""`portable inspect` and `portable diff`."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Iterable
+
+from portable.cli import streams, terminal
+from portable.errors import printable
+from portable.reports import difference, inspection
+
+
+def inspect(options: argparse.Namespace) -> int:
+    with terminal.showing_progress():
+        found = inspection.inspect(streams.source(options.input))
+    if options.json:
+        streams.print_json(found)
+    else:
+        streams.print_report("".join(_fields(found)))
+    return int(found.error is not None)
+
+
+def _fields(found: inspection.Inspection) -> Iterable[str]:
+    forcing = [r.name + (f" at {r.location}" if r.location else "") for r in found.forced_by]
+    ops = [f"{sum(found.op_counts.values()):,} in all"] if found.op_counts else []
+    for label, lines in {
+        "format": [found.format],
+        "producer": [found.producer],
+        "target": [found.target],
+        "lowest target": [found.required_version or ("none" if forcing else None)],
+        "forced by": forcing,
+        "functions": [f"@{name}{signature}" for name, signature in found.signatures.items()],
+        "ops": ops + _counted(found.op_counts),
+        "custom calls": _counted(found.custom_calls),
+        "bytes": [f"{found.size:,} in all", *_counted(found.sizes)],
+        "metadata": [f"{key} = {value!r}" for key, value in (found.metadata or {}).items()],
+        "fingerprint": [found.fingerprint],
+        "problem": found.error.message.split("\n") if found.error else [],
+    }.items():
+        for number, line in enumerate(filter(None, lines)):
+            yield f"{'' if number else label:15}{printable(line)}\n"
+
+
+def _counted(counts: dict[str, int]) -> list[str]:
+    width = len(f"{max(counts.values(), default=0):,}")
+    return [f"  {count:{width},} {name}" for name, count in counts.items() if count]
+
+
+def diff(options: argparse.Namespace) -> int:
+    with terminal.showing_progress():
+        a, b = streams.source(options.a), streams.source(options.b)
+        found = difference.diff(a, b, run=options.run, seed=options.seed)
+    if options.json:
+        streams.print_json(found)
+    else:
+        lines = [*found.differences, "the same program" if found.same else "the programs differ"]
+        if options.run:
+            lines += [*found.results, f"the results {'agree' if found.same_results else 'differ'}"]
+        streams.print_report(printable("\n".join([*lines, ""]), keep="\n"))
+    return int(not (found.same_results if options.run else found.same))

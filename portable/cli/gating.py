@@ -1,0 +1,94 @@
+"""`portable check` and `portable verify`, on many files."""
+
+from __future__ import annotations
+
+import argparse
+import multiprocessing
+import os
+import signal
+from collections.abc import Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import contextmanager
+
+from portable.cli import settings, streams, terminal
+from portable.errors import PortableError, printable
+from portable.reports import checking, presenting, verification
+
+
+def check(options: argparse.Namespace) -> int:
+    settings.fill(options)
+    if options.target is None:
+        raise PortableError("bad-option", "check needs --target, or `target` in [tool.portable]")
+    paths = list(map(streams.source, options.paths))
+    with _executor(options) as executor, terminal.showing_progress():
+        expand = bool(options.expand)
+        report = checking.check(paths, options.target, expand=expand, executor=executor)
+    if options.junit:
+        streams.write_text(options.junit, presenting.as_junit(report))
+    if options.html:
+        streams.write_text(options.html, presenting.as_html(report))
+    if options.json:
+        streams.print_json(report)
+    elif "-" not in (options.junit, options.html):
+        streams.print_report(presenting.as_text(report))
+    if options.github:
+        streams.print_report(presenting.as_annotations(report))
+    return int(not report.ok)
+
+
+def verify(options: argparse.Namespace) -> int:
+    settings.fill(options)
+    with _executor(options) as executor, terminal.showing_progress():
+        report = verification.verify(map(streams.source, options.paths), executor=executor)
+    if options.json:
+        streams.print_json(report)
+        return int(not report.ok)
+    lines = []
+    for file in report.files:
+        caveat = f"  ({file.format} has no digests)" if file.ok and not file.has_digests else ""
+        lines.append(f"{'ok  ' if file.ok else 'FAIL'}  {printable(file.path)}{caveat}")
+        lines += [
+            f"      {line}" for line in (file.error.message.split("\n") if file.error else ())
+        ]
+    passed = sum(file.ok for file in report.files)
+    streams.print_report("\n".join([*lines, f"{passed:,} of {len(report.files):,} passed\n"]))
+    return int(not report.ok)
+
+
+@contextmanager
+def _executor(options: argparse.Namespace) -> Iterator[Executor | None]:
+    if options.scheduler:
+        with _cluster(options.scheduler) as executor:
+            yield executor
+    elif (jobs := options.jobs or os.cpu_count() or 1) <= 1:
+        yield None
+    else:
+        # Not fork: the progress display is a thread.
+        with ProcessPoolExecutor(
+            jobs, multiprocessing.get_context("spawn"), _ignore_interrupts
+        ) as pool:
+            yield pool
+
+
+def _ignore_interrupts() -> None:
+    """Ctrl-C reaches every process; the parent deals with it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[Executor]:
+    try:
+        from distributed import Client
+    except ImportError:
+        hint = "Install this package with its `cluster` extra."
+        raise PortableError("missing-dependency", "--scheduler needs Dask", hint=hint) from None
+    try:
+        client = Client(address, timeout="10s")
+    except (OSError, ValueError) as error:
+        raise PortableError("io", f"cannot reach the scheduler: {error}", address) from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=60)
+        except TimeoutError:
+            raise PortableError("io", "the cluster has no workers", address) from None
+        yield client.get_executor(pure=False)

@@ -1,0 +1,116 @@
+"""`portable`: the table of its commands."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+from collections.abc import Sequence
+
+from portable.cli import flags, process
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    return process.run(_dispatch, arguments)
+
+
+def _dispatch(arguments: Sequence[str]) -> int:
+    options = make_parser().parse_args(arguments)
+    module, _, function = options.job.partition(".")
+    return int(getattr(importlib.import_module(f"portable.cli.{module}"), function)(options))
+
+
+def make_parser() -> process.Parser:
+    parser = process.Parser(
+        prog="portable",
+        description="Convert, examine and run StableHLO programs and portable artifacts.",
+        epilog="Each command exits with 0, with 1 for a refusal, or with 2 for wrong usage.",
+    )
+    parser.add_version()
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, job, add_arguments, help in (
+        ("convert", "transforming.convert", _convert, "change a file's format or target"),
+        ("refine", "transforming.refine", _refine, "give a symbolic-shape program static shapes"),
+        ("run", "running.run", _run, "run a program in the reference interpreter"),
+        ("inspect", "examining.inspect", _inspect, "say what a file is and holds"),
+        ("diff", "examining.diff", _diff, "say whether two files are the same program"),
+        ("check", "gating.check", _check, "say whether files will load on a runtime"),
+        ("verify", "gating.verify", _many_files, "say whether files are intact and valid"),
+        ("versions", "reference.show_versions", _json, "list StableHLO's versions and the windows"),
+        ("explain", "reference.explain", _explain, "explain an error code"),
+    ):
+        command = commands.add_parser(name, help=help, description=f"{help[0].upper()}{help[1:]}.")
+        command.set_defaults(job=job)
+        add_arguments(command)
+    return parser
+
+
+def _json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def _convert(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("input", metavar="IN", help="any format, or - for a pipe")
+    parser.add_argument("output", metavar="OUT", help=".shlo, .bc, .mlirbc, .mlir, .jaxexport or -")
+    parser.add_argument("--target", help=f"{process.TARGET_HELP} (default: the input's own)")
+    flags.add_writing(parser, ("flatbuffer", "bytecode", "text", "jaxexport"))
+
+
+def _refine(parser: argparse.ArgumentParser) -> None:
+    _convert(parser)
+    help = "the type of each argument, such as 'tensor<8x128xf32>,tensor<8xi32>'"
+    parser.add_argument("--types", required=True, nargs="+", help=help)
+
+
+def _run(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("input", metavar="ARTIFACT", help="any format, or - for a pipe")
+    inputs = parser.add_mutually_exclusive_group()
+    inputs.add_argument("--inputs", metavar="NPZ", help="the arguments, as numpy.savez writes them")
+    inputs.add_argument("--seed", type=_count, help="generate the arguments from this seed")
+    parser.add_argument("--outputs", metavar="NPZ", help="save the results, instead of printing")
+    parser.add_argument("--entry", help="the function to run (default: main, or the only one)")
+    parser.add_argument("--max-steps", type=_count, metavar="OPS", help="stop after this many ops")
+    parser.add_argument("--max-memory", type=_count, metavar="BYTES", help="for all live tensors")
+
+
+def _inspect(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("input", metavar="FILE", help="a path, a URL, or - for a pipe")
+    _json(parser)
+
+
+def _diff(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("a", metavar="A")
+    parser.add_argument("b", metavar="B")
+    parser.add_argument("--run", action="store_true", help="judge by results in the interpreter")
+    parser.add_argument("--seed", type=_count, default=0, help="for the inputs of --run")
+    _json(parser)
+
+
+def _many_files(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="files, folders, globs or URLs")
+    workers = parser.add_mutually_exclusive_group()
+    workers.add_argument("-j", "--jobs", type=_count, help="local processes (default: all cores)")
+    workers.add_argument("--scheduler", metavar="ADDRESS", help="work on this Dask cluster")
+    _json(parser)
+
+
+def _check(parser: argparse.ArgumentParser) -> None:
+    help = "a version, a window such as 12-weeks, a range such as '>=1.8,<1.14', or jaxlib==X.Y.Z"
+    parser.add_argument("--target", help=help)
+    parser.add_argument(
+        "--expand", action=argparse.BooleanOptionalAction, help="judge programs once rewritten"
+    )
+    parser.add_argument("--junit", metavar="FILE", help="also write JUnit XML")
+    parser.add_argument("--html", metavar="FILE", help="also write a matrix of models by versions")
+    parser.add_argument("--github", action="store_true", help="also print GitHub annotations")
+    _many_files(parser)
+    parser.epilog = "Defaults come from [tool.portable] in the nearest pyproject.toml."
+
+
+def _explain(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("code", nargs="?", metavar="CODE", help="without one, list them all")
+
+
+def _count(spelled: str) -> int:
+    if not (spelled.isascii() and spelled.isdigit()):
+        raise argparse.ArgumentTypeError(f"expected a whole number, not {spelled!r}")
+    return int(spelled)

@@ -1,0 +1,50 @@
+"""`portable versions` and `portable explain`."""
+
+from __future__ import annotations
+
+import argparse
+
+from portable import catalogue, versions
+from portable.cli import streams
+from portable.errors import PortableError, did_you_mean
+
+
+def show_versions(options: argparse.Namespace) -> int:
+    rows = [
+        {
+            "version": str(version),
+            "date": row.date,
+            "exact_date": row.exact_date,
+            "bytecode_format": row.bytecode_format,
+            "adds": row.adds,
+            "windows": [name for name, target in versions.WINDOWS.items() if target == version],
+            "jaxlib": [name for name, held in versions.JAXLIB.items() if held.opset == version],
+        }
+        for version, row in versions.ROWS.items()
+    ]
+    if options.json:
+        windows = {name: str(target) for name, target in versions.WINDOWS.items()}
+        ends = {"minimum": str(versions.MINIMUM), "current": str(versions.CURRENT)}
+        streams.print_json({**ends, "windows": windows, "versions": rows})
+        return 0
+    lines = [f"{'Version':9}{'Date':15}{'jaxlib':8}Adds"]
+    for version, row in versions.ROWS.items():
+        date = row.date if row.exact_date else f"by {row.date}"
+        builds = [name for name, held in versions.JAXLIB.items() if held.opset == version]
+        lines.append(f"{version!s:9}{date:15}{' '.join(builds):8}{row.adds}".rstrip())
+    named = ", ".join(f"{name} = {target}" for name, target in versions.WINDOWS.items())
+    streams.print_report("\n".join([*lines, "", f"Windows: {named}", ""]))
+    return 0
+
+
+def explain(options: argparse.Namespace) -> int:
+    entries = catalogue.entries()
+    if options.code is None:
+        streams.print_report("".join(f"{code:20}{e.summary}\n" for code, e in entries.items()))
+        return 0
+    code = options.code.lower().removeprefix("error").strip("[]:")
+    if code not in entries:
+        hint = did_you_mean(code, entries) or "`portable explain` lists the codes."
+        raise PortableError("bad-option", f"there is no error code '{options.code}'", hint=hint)
+    streams.print_report(entries[code].as_markdown())
+    return 0

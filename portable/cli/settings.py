@@ -1,0 +1,44 @@
+"""`[tool.portable]` in the nearest pyproject.toml: defaults for `check` and `verify`."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from portable.errors import PortableError, did_you_mean
+
+_KINDS = {"paths": list, "target": str, "expand": bool, "jobs": int, "scheduler": str}
+
+
+def fill(options: argparse.Namespace) -> None:
+    """Set what the command line left open."""
+    path, table = _find()
+    if options.jobs is not None:
+        table.pop("scheduler", None)
+    for key, value in table.items():
+        if key not in _KINDS:
+            hint = did_you_mean(key, _KINDS) or f"The settings are {', '.join(_KINDS)}."
+            raise PortableError("bad-option", f"[tool.portable] has no '{key}'", str(path), hint)
+        if type(value) is not _KINDS[key] or (key == "paths" and {*map(type, value)} - {str}):
+            noun = "list of strings" if key == "paths" else _KINDS[key].__name__
+            raise PortableError("bad-option", f"tool.portable.{key} must be a {noun}", str(path))
+        if key == "paths":
+            value = [p if "://" in p else os.path.relpath(path.parent / p) for p in value]
+        if getattr(options, key, True) in (None, []):
+            setattr(options, key, value)
+
+
+def _find() -> tuple[Path, dict[str, Any]]:
+    here = Path.cwd()
+    for path in (folder / "pyproject.toml" for folder in (here, *here.parents)):
+        if path.is_file():
+            try:
+                tools = tomllib.loads(path.read_text(encoding="utf-8-sig")).get("tool", {})
+            except (OSError, ValueError) as error:
+                raise PortableError("bad-option", f"cannot read it: {error}", str(path)) from None
+            if isinstance(tools, dict) and isinstance(tools.get("portable"), dict):
+                return path, tools["portable"]
+    return here, {}

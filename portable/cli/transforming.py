@@ -1,0 +1,51 @@
+"""`portable convert` and `portable refine`."""
+
+from __future__ import annotations
+
+import argparse
+
+from portable import ir, progress, versions
+from portable.api import destinations, reading, writing
+from portable.api.runtime import building
+from portable.cli import streams, terminal
+
+
+def convert(options: argparse.Namespace) -> int:
+    format = options.format or writing.format_for(options.output)
+    destination = streams.destination(options.output, binary=format != "text")
+    with terminal.showing_progress():
+        writing.convert(
+            streams.source(options.input),
+            destination,
+            options.target,
+            options.allow_other_dialects,
+            format=format,
+            strip_debuginfo=options.strip_debuginfo,
+            expand=options.expand,
+            compress_weights=options.compress_weights,
+        )
+    return 0
+
+
+def refine(options: argparse.Namespace) -> int:
+    from portable import passes
+
+    how = writing.Options(
+        options.format or writing.format_for(options.output),
+        versions.parse_target("current" if options.target is None else options.target),
+        options.allow_other_dialects,
+        options.strip_debuginfo,
+        options.expand,
+        compress_weights=options.compress_weights,
+    ).checked((*writing.ARTIFACT_FORMATS, "text"))
+    destination = streams.destination(options.output, binary=how.format != "text")
+    with terminal.showing_progress():
+        data, name = streams.read(options.input)
+        with building(name):
+            loaded = reading.decode(data, name)
+            progress.report("refining")
+            static = passes.refine(loaded.columns.ops[0], ",".join(options.types))
+            loaded = loaded._replace(columns=ir.flatten(static))
+            pieces = writing.encode_loaded(loaded, data, how, options.target is None)
+            destinations.write(destination, pieces)
+    return 0

@@ -1,0 +1,49 @@
+"""`diff --run`: two programs' results on the same inputs."""
+
+from __future__ import annotations
+
+import ml_dtypes
+import numpy as np
+
+from portable import interpreter, ir
+from portable.api.module import Module
+from portable.api.running import interpret
+from portable.api.runtime import working
+from portable.ir.arrays import Array, element_of
+
+
+def compare(a: Module, b: Module, seed: int) -> tuple[bool, list[str]]:
+    """Whether all results agree, and a line for each."""
+    with working():
+        functions = [interpreter.entry_function(module._root, None) for module in (a, b)]
+        first, second = (f.form.need("function_type", ir.TypeAttr).value for f in functions)
+        if first is not second:
+            return False, [f"the signatures differ: {first} and {second}"]
+        arguments = interpreter.random_arguments(functions[0], seed)
+    verdicts = list(map(_compare, interpret(a, arguments), interpret(b, arguments)))
+    lines = [f"result {index}: {line}" for index, (_, line) in enumerate(verdicts)]
+    return all(agrees for agrees, _ in verdicts), lines
+
+
+def _compare(a: Array, b: Array) -> tuple[bool, str]:
+    if a.shape != b.shape:
+        return False, f"the shapes are {a.shape} and {b.shape}"
+    if a.tobytes() == b.tobytes():
+        return True, "identical"
+    if isinstance(element_of(a.dtype), ir.IntegerType):
+        unequal = a != b
+    else:
+        # Rounding may cost the last third of the digits, relative to the largest element.
+        tolerance = float(ml_dtypes.finfo(a.dtype).eps) ** (2 / 3)
+        a, b = (x.astype(np.complex128 if x.dtype.kind == "c" else np.float64) for x in (a, b))
+        scale = np.abs(a[np.isfinite(a)]).max(initial=0)
+        unequal = ~np.isclose(a, b, rtol=0, atol=tolerance * scale, equal_nan=True)
+        if not unequal.any():
+            finite = np.isfinite(a)
+            return (
+                True,
+                f"equal but for rounding, {np.abs(a[finite] - b[finite]).max(initial=0):.2g}",
+            )
+    index = tuple(map(int, np.argwhere(unequal)[0]))
+    count = f"{int(unequal.sum()):,} of {a.size:,} elements differ"
+    return False, f"{count}, first at {list(index)}: {a[index]} and {b[index]}"

@@ -1,0 +1,181 @@
+"""One measurement, in a process of its own: `python -m tools.benchmark.jobs JOB INPUT OUTPUT`.
+
+A job sets up, then returns the work to time. The work's result goes to OUTPUT, to be checked.
+"""
+
+import gc
+import importlib
+import os
+import sys
+import time
+from pathlib import Path
+
+TARGET = "1.12.0"
+
+
+def _portable():
+    import portable
+
+    for name in ("api.reading", "api.writing", "api.running", "bytecode", "passes", "interpreter"):
+        importlib.import_module(f"portable.{name}")
+    return portable
+
+
+def _fresh_module(path):
+    """Without the verdicts that reading it left on its forms."""
+    module = _portable().load(path)
+    for op in module._root.walk():
+        op.form.is_verified = False
+    return module
+
+
+def _jaxlib():
+    from jax._src.interpreters.mlir import make_ir_context
+    from jaxlib.mlir import ir
+    from jaxlib.mlir.dialects import stablehlo
+
+    return ir, stablehlo, make_ir_context()
+
+
+def ours_write(path, _, format="flatbuffer"):
+    portable, module = _portable(), _fresh_module(path)
+    return lambda: portable.serialize_portable_artifact(module, TARGET, format=format)
+
+
+def ours_write_bytecode(path, output):
+    return ours_write(path, output, "bytecode")
+
+
+def theirs_write(path, _):
+    ir, stablehlo, context = _jaxlib()
+    module = ir.Module.parse(path.read_bytes(), context)
+    return lambda: stablehlo.serialize_portable_artifact(module, TARGET)
+
+
+def ours_read(path, _):
+    portable, data = _portable(), path.read_bytes()
+    return lambda: portable.load(data)
+
+
+def theirs_read(path, _):
+    (_, stablehlo, context), data = _jaxlib(), path.read_bytes()
+    return lambda: stablehlo.deserialize_portable_artifact(context, data)
+
+
+def ours_from_text(path, _):
+    portable, text = _portable(), path.read_text("utf-8")
+    return lambda: portable.serialize_portable_artifact(text, TARGET)
+
+
+def theirs_from_text(path, _):
+    (_, stablehlo, _), text = _jaxlib(), path.read_text("utf-8")
+    return lambda: stablehlo.serialize_portable_artifact_str(text, TARGET)
+
+
+def ours_to_text(path, _):
+    portable, data = _portable(), path.read_bytes()
+    return lambda: portable.deserialize_portable_artifact(data, debug_info=True)
+
+
+def theirs_to_text(path, output):
+    read = theirs_read(path, output)
+    return lambda: read().operation.get_asm(enable_debug_info=True)
+
+
+def ours_save(path, output):
+    portable = _portable()
+    # From bytecode in memory: like jaxlib's, the module then holds its weights itself.
+    module = portable.load(path.read_bytes())
+    return lambda: portable.save(module, output, TARGET)
+
+
+def theirs_save(path, output):
+    _, stablehlo, context = _jaxlib()
+    module = stablehlo.deserialize_portable_artifact(context, path.read_bytes())
+
+    def save():
+        with output.open("wb") as file:
+            file.write(stablehlo.serialize_portable_artifact(module, TARGET))
+            file.flush()
+            os.fsync(file.fileno())
+
+    return save
+
+
+def ours_load(path, _):
+    portable = _portable()
+    return lambda: portable.load(path)
+
+
+def theirs_load(path, _):
+    _, stablehlo, context = _jaxlib()
+    return lambda: stablehlo.deserialize_portable_artifact(context, path.read_bytes())
+
+
+def ours_load_save_retarget(path, output):
+    portable = _portable()
+
+    def work():
+        portable.save(portable.load(path), output, "current")
+        portable.convert(output, output, TARGET)
+
+    return work
+
+
+def ours_simplify(path, _):
+    portable, module = _portable(), _fresh_module(path)
+    return lambda: portable.run_passes(module, "stablehlo-aggressive-simplification")
+
+
+def _arguments(module):
+    import numpy as np
+
+    rng = np.random.default_rng(0)
+    types = importlib.import_module("portable.ir").functions(module._root)["main"].regions[0]
+    *parameters, tokens = types.argument_types
+    values = [rng.standard_normal(t.shape, np.float32) * np.float32(0.02) for t in parameters]
+    return [*values, rng.integers(0, 1000, tokens.shape, np.int32)]
+
+
+def ours_run(path, _):
+    portable, module = _portable(), _fresh_module(path)
+    arguments = _arguments(module)
+    return lambda: portable.interpret(module, arguments)[0]
+
+
+def theirs_run(path, _):
+    import jax
+
+    from tools import xla
+
+    run = xla.compile(path.read_text("utf-8"))
+    arguments = jax.block_until_ready(jax.device_put(_arguments(_fresh_module(path))))
+    run(*arguments)
+    return lambda: run(*arguments)[0]
+
+
+def _store(result, output):
+    if hasattr(result, "operation"):
+        with output.open("wb") as file:
+            result.operation.write_bytecode(file)
+    elif hasattr(result, "to_text"):
+        _portable().save(result, output, TARGET)
+    elif result is not None:
+        output.write_bytes(result.encode() if isinstance(result, str) else result)
+
+
+def main(job, path, output):
+    work = globals()[job](Path(path), Path(output))
+    gc.collect()
+    print("ready", flush=True)
+    sys.stdin.readline()
+    start = time.perf_counter()
+    result = work()
+    print(time.perf_counter() - start, flush=True)
+    if sys.stdin.readline().strip() == "keep":
+        _store(result, Path(output))
+    os._exit(0)  # Tearing a large module down is slow, and not what is measured.
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
