@@ -96,7 +96,8 @@ class ComplexType(Type):
 class QuantizedType(Type):
     """Per tensor where `dimension` is None, with one scale and zero point; else per axis.
 
-    `storage` is signless (`i8`) or unsigned (`ui8`, spelled `u8`).
+    `storage` is how the integers are read. MLIR has two different types with unsigned storage:
+    `u8`, a signless integer with a flag, and `ui8`, for which `spelled_ui` is true.
     """
 
     __slots__ = __match_args__ = (
@@ -107,6 +108,7 @@ class QuantizedType(Type):
         "dimension",
         "min",
         "max",
+        "spelled_ui",
     )
     storage: IntegerType
     expressed: FloatType
@@ -115,6 +117,7 @@ class QuantizedType(Type):
     dimension: int | None
     min: int
     max: int
+    spelled_ui: bool
 
     def __new__(
         cls,
@@ -125,12 +128,14 @@ class QuantizedType(Type):
         dimension: int | None = None,
         min: int | None = None,
         max: int | None = None,
+        spelled_ui: bool = False,
     ) -> Self:
         _require(isinstance(storage, IntegerType), "a quantized type is stored as an integer")
         _require(isinstance(expressed, FloatType), "a quantized type expresses a float")
         low, high = storage.min if min is None else min, storage.max if max is None else max
         parameters = tuple(map(float, scales)), tuple(map(int, zero_points))
-        return intern(cls, storage, expressed, *parameters, dimension, low, high)
+        spelled_ui = spelled_ui and storage.unsigned
+        return intern(cls, storage, expressed, *parameters, dimension, low, high, spelled_ui)
 
     def _fill(self, *fields: Any) -> None:
         super()._fill(*fields)
@@ -148,12 +153,18 @@ class QuantizedType(Type):
         _require(all(-(2**63) <= z < 2**63 for z in self.zero_points), "a zero point has 64 bits")
         _require(0 <= (self.dimension or 0) < 2**31, "the quantized dimension is out of range")
 
+    @property
+    def declared_storage(self) -> IntegerType:
+        """The storage type as MLIR holds it, apart from the flag."""
+        flagged = self.storage.unsigned and not self.spelled_ui
+        return IntegerType(self.storage.width) if flagged else self.storage
+
     def children(self) -> Iterable[Type]:
         return self.storage, self.expressed
 
     def __str__(self) -> str:
         storage, double = self.storage, FORMATS["f64"]
-        head = f"{'u' if storage.unsigned else 'i'}{storage.width}"
+        head = f"u{storage.width}" if storage.unsigned and not self.spelled_ui else str(storage)
         if (self.min, self.max) != (storage.min, storage.max):
             head += f"<{self.min}:{self.max}>"
         pairs = ",".join(
