@@ -13,8 +13,8 @@ from portable.ir.rewriter import Rewriter
 from portable.passes import metadata
 
 Replacement: TypeAlias = ir.Value | Sequence[ir.Value] | None
-Rule: TypeAlias = Callable[["Builder", ir.Op], Replacement]
-"""Returns what replaces the op's results, or None where it does not apply."""
+Rule: TypeAlias = Callable[[Any, ir.Op], Replacement]
+"""Takes the Builder. Returns what replaces the op's results, or None where it does not apply."""
 
 
 def _full_name(name: str) -> str:
@@ -40,6 +40,9 @@ class Rules:
 
 
 class Builder(Rewriter):
+    refining = False
+    """Whether a replacement may keep a type that is more static than the old one."""
+
     def __init__(self, rules: Rules) -> None:
         super().__init__()
         self.rules = rules
@@ -50,7 +53,7 @@ class Builder(Rewriter):
             replacement = rule(self, op)
             if replacement is not None:
                 values = (replacement,) if isinstance(replacement, ir.Value) else replacement
-                return metadata.carry(op, values, self.block, start)
+                return metadata.carry(op, values, self.block, start, self.refining)
             del self.block[start:]
         return None
 
@@ -68,7 +71,7 @@ class Builder(Rewriter):
         assert declared, name
         made = declared.make_attributes(attributes)
         form = ir.Form(declared.name, made, [v.type for v in operands], (), len(regions))
-        types = opset.infer(form, regions) if types is None else types
+        types = opset.infer(form, regions, operands) if types is None else types
         assert types is not None, f"{name} needs its result types"
         form = form.replace(result_types=types)
         return self.emit(ir.Op(form, operands, tuple(regions), self.location))
@@ -77,17 +80,29 @@ class Builder(Rewriter):
         self, name: str, /, *operands: ir.Value, type: ir.Type | None = None, **attributes: Any
     ) -> ir.Value:
         """Emit an op that has one result."""
-        return self.ops(name, *operands, types=type and (type,), **attributes)[0]
+        return self.ops(name, *operands, types=(type,) if type else None, **attributes)[0]
+
+    def variant(self, op: ir.Op, *operands: ir.Value, **attributes: Any) -> Sequence[ir.Value]:
+        """Emit `op` again, on these operands and with these of its attributes changed."""
+        declared = opset.lookup(op.name)
+        assert declared, op.name
+        changed = op.form.attributes.updated(declared.make_attributes(attributes).entries)
+        return self.emit(
+            ir.make_op(op.name, changed, operands, op.form.result_types, op.regions, op.location)
+        )
+
+    def dense(self, value: ir.DenseAttr) -> ir.Value:
+        form = ir.Form("stablehlo.constant", ir.DictAttr({"value": value}), (), (value.type,))
+        return self.emit(ir.Op(form, location=self.location))[0]
 
     def constant(
         self, value: Any, element: ir.Type, shape: Sequence[int] | None = None
     ) -> ir.Value:
-        """From a number, nested lists or an array, broadcast to a static `shape` if one is given."""
+        """From a number, nested lists or an array, broadcast to `shape` if one is given."""
         array = np.asarray(value).astype(arrays.dtype_of(element))
-        dense = arrays.from_array(
-            array if shape is None else np.broadcast_to(array, shape), element
-        )
-        return self.op("constant", value=dense, type=dense.type)
+        if shape is not None:
+            array = np.broadcast_to(array, shape)
+        return self.dense(arrays.from_array(array, element))
 
     def body(
         self, argument_types: Iterable[ir.Type], build: Callable[..., Sequence[ir.Value]]

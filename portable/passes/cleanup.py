@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from portable import ir, opset
 from portable.ir.rewriter import remove_unused
 
-_CALLEE = {"func.call": "callee", "stablehlo.composite": "decomposition"}
+CALLEE = {"func.call": "callee", "stablehlo.composite": "decomposition"}
+"""The attribute in which each op that calls a function names it."""
 
 
 class Effects:
@@ -67,33 +68,61 @@ class Effects:
 
 
 def remove_dead(module: ir.Op, assume_pure: bool = False) -> ir.Op:
-    """Drop the pure ops that nothing uses. In place, so only for a module that a pass just built."""
+    """Drop the pure ops that nothing uses. In place: only for a module that a pass built."""
     remove_unused(module, Effects(module, assume_pure).is_removable)
     return module
 
 
-def remove_uncalled(module: ir.Op) -> ir.Op:
+def remove_uncalled(module: ir.Op, keep: str = "main") -> ir.Op:
     """Drop the private functions that nothing public reaches. In place, like `remove_dead`."""
-    body = module.regions[0]
-    unreached = {
-        name: function
-        for name, function in ir.functions(module).items()
-        if function.form.string("sym_visibility", "public") == "private" and name != "main"
-    }
-    private = set(unreached.values())
-    pending = [op for op in body.ops if op not in private]
-    while pending:
-        for form in {op.form for op in pending.pop().walk()}:
-            pending += [unreached.pop(n) for n in symbols(form.attributes) if n in unreached]
-    dead = set(unreached.values())
-    body.ops = [op for op in body.ops if op not in dead]
+    body, functions = module.regions[0], ir.functions(module)
+    private = {f for name, f in functions.items() if is_private(f) and name != keep}
+    reached = reachable(functions, [op for op in body.ops if op not in private])
+    body.ops = [op for op in body.ops if op not in private or op in reached]
     return module
+
+
+def merge_constants(module: ir.Op) -> ir.Op:
+    """Keep one of each constant in a region. In place, like `remove_dead`."""
+    merged: dict[ir.Value, ir.Value] = {}
+
+    def sweep(region: ir.Region) -> None:
+        first: dict[ir.Form, ir.Op] = {}
+        for op in region.ops:
+            if op.form.name == "stablehlo.constant":
+                if first.setdefault(op.form, op) is not op:
+                    merged[op] = first[op.form]
+            elif not merged.keys().isdisjoint(op.operands):
+                op.operands = tuple([merged.get(value, value) for value in op.operands])
+            for nested in op.regions:
+                sweep(nested)
+        region.ops = [op for op in region.ops if op not in merged]
+
+    sweep(module.regions[0])
+    return module
+
+
+def is_private(function: ir.Op) -> bool:
+    return function.form.string("sym_visibility", "public") == "private"
+
+
+def reachable(functions: Mapping[str, ir.Op], roots: Iterable[ir.Op]) -> dict[ir.Op, None]:
+    """The roots, and every function that they refer to, directly or not."""
+    reached = dict.fromkeys(roots)
+    pending = list(reached)
+    while pending:
+        for form in dict.fromkeys(op.form for op in pending.pop().walk()):
+            for function in map(functions.get, symbols(form.attributes)):
+                if function is not None and function not in reached:
+                    reached[function] = None
+                    pending.append(function)
+    return reached
 
 
 def callees(form: ir.Form) -> Iterable[str]:
     """The functions that an op runs."""
-    if form.name in _CALLEE:
-        return (form.symbol(_CALLEE[form.name]),)
+    if form.name in CALLEE:
+        return (form.symbol(CALLEE[form.name]),)
     called = form.attributes.get("called_computations")
     return symbols(called) if called else ()
 

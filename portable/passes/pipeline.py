@@ -20,7 +20,7 @@ _SYNTAX = "A pipeline looks like 'pass-a,pass-b{option=value other-option}'."
 
 def run(module: ir.Op, pipeline: str) -> ir.Op:
     """The whole pipeline is read before any pass runs, and its output is verified."""
-    for step in _steps(pipeline, 0):
+    for step in parse(pipeline):
         module = step(module)
     return verified(module)
 
@@ -61,7 +61,8 @@ def unquoted(value: str) -> str:
     return value
 
 
-def _steps(pipeline: str, depth: int) -> list[Callable[[ir.Op], ir.Op]]:
+def parse(pipeline: str, depth: int = 0) -> list[Callable[[ir.Op], ir.Op]]:
+    """The passes of a pipeline, each with its options filled in."""
     limits.NESTING.check(depth)
     steps = []
     for part in split(pipeline):
@@ -72,7 +73,7 @@ def _steps(pipeline: str, depth: int) -> list[Callable[[ir.Op], ir.Op]]:
             if name not in _ANCHORS:
                 hint = did_you_mean(name, _ANCHORS) or _SYNTAX
                 raise PortableError("bad-option", f"passes cannot run on '{name}'", hint=hint)
-            steps += _steps(nested, depth + 1)
+            steps += parse(nested, depth + 1)
         elif name in PASSES:
             steps.append(partial(PASSES[name].run, **_keywords(PASSES[name], options or "")))
         else:

@@ -1,0 +1,73 @@
+"""What rules ask about their operands."""
+
+from __future__ import annotations
+
+from portable import ir, limits
+
+_CONSTANT_ATTRIBUTE = {
+    "stablehlo.constant": "value",
+    "arith.constant": "value",
+    "chlo.constant": "value",
+    "shape.const_shape": "shape",
+}
+# The longest list of sizes is a padding: two numbers for each dimension.
+_MOST_SIZES = 2 * limits.RANK.most
+
+
+def made_by(value: ir.Value, name: str) -> ir.Op | None:
+    """The op whose only result is `value`, if it has this name. `stablehlo.` may be left out."""
+    full = name if "." in name else f"stablehlo.{name}"
+    return value if isinstance(value, ir.Op) and value.form.name == full else None
+
+
+def constant(value: ir.Value) -> ir.DenseAttr | None:
+    """Not a quantized one, whose stored integers are not the numbers that it stands for."""
+    if not isinstance(value, ir.Op) or value.form.name not in _CONSTANT_ATTRIBUTE:
+        return None
+    dense = value.form.get(_CONSTANT_ATTRIBUTE[value.form.name], ir.DenseAttr)
+    if dense is None or dense.type is not value.type:
+        return None
+    return None if isinstance(dense.type.element, ir.QuantizedType) else dense
+
+
+def is_integer(element: ir.Type) -> bool:
+    """Booleans and `index` count."""
+    return isinstance(element, ir.IntegerType) or element is ir.INDEX
+
+
+def sizes(value: ir.Value) -> ir.DenseAttr | None:
+    """A constant that could be a size, a shape or a padding."""
+    dense = constant(value)
+    if dense and is_integer(dense.type.element) and dense.type.size <= _MOST_SIZES:
+        return dense
+    return None
+
+
+def integers(value: ir.Value) -> tuple[int, ...] | None:
+    dense = sizes(value)
+    return dense.integers() if dense else None
+
+
+def splat(value: ir.Value) -> int | float | None:
+    """The real number in every element of a constant, or of a broadcast constant."""
+    broadcast = made_by(value, "stablehlo.broadcast_in_dim")
+    dense = constant(broadcast.operands[0] if broadcast else value)
+    if dense is None or not dense.is_splat:
+        return None
+    element, bits = ir.storage_type(dense.type.element), int.from_bytes(dense.data, "little")
+    if isinstance(element, ir.IntegerType):
+        return element.wrap(bits)
+    return element.format.decode(bits) if isinstance(element, ir.FloatType) else None
+
+
+def is_static(type: ir.Type) -> bool:
+    """Whether no tensor in a type has an unknown size."""
+    if isinstance(type, ir.TensorType):
+        return type.is_static
+    if isinstance(type, ir.TupleType | ir.FutureType):
+        return all(map(is_static, type.types))
+    return not isinstance(type, ir.UnrankedTensorType)
+
+
+def is_empty(type: ir.Type) -> bool:
+    return isinstance(type, ir.TensorType) and 0 in type.shape and type.is_static

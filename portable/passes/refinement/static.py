@@ -1,0 +1,106 @@
+"""From a program with symbolic shapes to a static one, in one step."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from portable import ir
+from portable.errors import PortableError
+from portable.ir.locations import describe
+from portable.passes import cleanup, dynamism, matching, pipeline
+from portable.passes.builder import Builder, Replacement, Rules
+from portable.passes.optimization import dynamic_shapes
+from portable.passes.refinement import assertions, jax_calls, refiner
+from portable.passes.refinement.arguments import entry_function, refine_arguments
+from portable.passes.refinement.calls import Specializer
+
+_MOST_NAMED = 10
+_SYMBOLIC = "jax.uses_shape_polymorphism"
+
+_BOUNDED = Rules()
+
+
+@_BOUNDED("set_dimension_size")
+def size_set_to_constant(b: Builder, op: ir.Op) -> Replacement:
+    operand, axis = op.operands[0], op.form.integer("dimension")
+    size, limits = matching.integers(op.operands[1]), list(operand.shape)
+    if size is None or not operand.tensor.is_static or not 0 <= size[0] <= limits[axis]:
+        return None
+    limits[axis], rank = size[0], len(limits)
+    return b.op(
+        "slice", operand, start_indices=[0] * rank, limit_indices=limits, strides=[1] * rank
+    )
+
+
+# Assertions are checked on the way, so that theirs is the message when a size is wrong.
+RULES = Rules(
+    refiner.RULES,
+    assertions.CHECK_CONSTANT,
+    dynamic_shapes.KNOWN_SHAPE,
+    dynamism.CONSTANT_OPERANDS,
+    dynamism.SHAPED_CUSTOM_CALLS,
+    jax_calls.RULES,
+    _BOUNDED,
+)
+
+
+def refine(module: ir.Op, types: str) -> ir.Op:
+    """The static program for these argument types; refused if anything stays dynamic."""
+    module = refine_arguments(module, types)
+    name = entry_function(module).form.string("sym_name")
+    if _uses(module, "shape", "tensor"):
+        module = pipeline.run(module, "shape-legalize-to-stablehlo")
+    module = cleanup.remove_dead(Specializer(module, RULES, thorough=True).run())
+    module = cleanup.merge_constants(cleanup.remove_uncalled(module, keep=name))
+    _refuse_dynamic(module, name)
+    if _SYMBOLIC in module.form.attributes:
+        module.form = module.form.updated({_SYMBOLIC: ir.FALSE})
+    module = pipeline.verified(module)
+    return pipeline.run(module, "chlo-legalize-to-stablehlo") if _uses(module, "chlo") else module
+
+
+def _uses(module: ir.Op, *dialects: str) -> bool:
+    return any(form.dialect in dialects for form in {op.form for op in module.walk()})
+
+
+def _refuse_dynamic(module: ir.Op, entry: str) -> None:
+    functions = ir.functions(module)
+    reached = cleanup.reachable(functions, [functions[entry]])
+    blockers = [found for f in reached for found in _blockers(f, f is functions[entry])]
+    if not blockers:
+        return
+    lines = [f"\n  {line}" for line in blockers[:_MOST_NAMED]]
+    if len(blockers) > _MOST_NAMED:
+        lines.append(f"\n  and {len(blockers) - _MOST_NAMED} more")
+    hint = (
+        "Give every argument a static type, or a constant such as 'dense<8> : tensor<i32>' if it "
+        f"holds a size. A custom call states its shapes with {dynamism.SHAPE_OPERANDS}."
+    )
+    raise PortableError("pass-failed", f"the program stays dynamic:{''.join(lines)}", hint=hint)
+
+
+def _blockers(function: ir.Op, is_entry: bool) -> Iterator[str]:
+    """Where dynamic shapes start. Ops that only pass them on are not named."""
+    name = function.form.string("sym_name")
+    for index, type in enumerate(function.regions[0].argument_types if is_entry else ()):
+        if not matching.is_static(type):
+            yield f"argument {index} of @{name} is {type}"
+    for op in function.walk():
+        form = op.form
+        if not all(map(matching.is_static, form.operand_types)) or _passes_on(op):
+            continue
+        dynamic = [str(type) for type in form.result_types if not matching.is_static(type)]
+        if dynamic:
+            fault = f"gives {', '.join(dynamic)}"
+        elif assertions.is_assertion(op) or op.name in dynamism.DYNAMIC_OPS:
+            fault = "has an operand that is not a constant"
+        else:
+            continue
+        target = form.string("call_target_name", "")
+        where = describe(op.location)
+        yield f"{where and f'{where}: '}{op.name}{target and f' @{target}'} in @{name} {fault}"
+
+
+def _passes_on(op: ir.Op) -> bool:
+    returned = [value for region in op.regions if region.ops for value in region.returned]
+    return not all(matching.is_static(value.type) for value in returned)
