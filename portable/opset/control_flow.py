@@ -34,12 +34,7 @@ def _merge_branches(branches: Sequence[ir.Region], no_arguments: str, alike: str
         if not all_compatible(returned[0], returned[index]):
             text = f"branch 0 returns {show(returned[0])}, but branch {index}"
             raise Broken(alike, f"{text} returns {show(returned[index])}")
-    results = []
-    for types in zip(*returned):
-        if (merged := merge(types, most_specific=False)) is None:
-            raise Broken(alike, f"the branches return different shapes: {show(types)}")
-        results.append(merged)
-    return results
+    return [merge(types, most_specific=False) or types[0] for types in zip(*returned)]
 
 
 IF = declare(

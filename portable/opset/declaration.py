@@ -23,6 +23,7 @@ or the range of an attribute.
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
@@ -160,6 +161,7 @@ def declare(
     return OPS[name]
 
 
+@functools.cache
 def _groups(spec: str) -> tuple[Group, ...]:
     parts = [(word.rstrip("*").partition(":"), word.endswith("*")) for word in spec.split()]
     return tuple(Group(name, kind or "tensor", variadic) for (name, _, kind), variadic in parts)
@@ -175,6 +177,7 @@ _DEFAULTS: dict[str, Any] = {
 }
 
 
+@functools.cache
 def _attribute(word: str) -> tuple[str, AttributeSpec]:
     name, _, rest = word.partition(":")
     spelled, _, default = rest.replace(">=", "\0").partition("=")

@@ -244,7 +244,7 @@ def _infer_clamp(form: ir.Form) -> Sequence[ir.Type]:
     _scalar_or_like("C1", "min", low, operand)
     _scalar_or_like("C2", "max", high, operand)
     same_baseline_element("C3", "the operands", (low.element, operand.element, high.element))
-    return (operand,)
+    return (operand.with_shape(operand.shape),)  # Without bounds, as in libStablehlo.
 
 
 REDUCE_PRECISION = declare(

@@ -127,6 +127,15 @@ def _quantized_fault(element: ir.QuantizedType) -> str:
     return ""
 
 
+def _check_scales(element: ir.QuantizedType) -> None:
+    format = element.expressed.format
+    least, most = format.decode(0) or format.decode(1), format.decode(format.largest)
+    for scale in element.scales:
+        if not least <= scale <= most:
+            reason = f"the scale {scale} is outside the range of {element.expressed}"
+            raise PortableError("invalid-type", f"{reason}, {least} to {most}")
+
+
 def _axis_fault(type: ir.Type) -> str:
     if not isinstance(type, ir.TensorType):
         return ""
@@ -182,6 +191,8 @@ class TypeBits(dict[ir.Type, int]):
         self._union(types)
 
     def _element(self, element: ir.Type) -> int:
+        if isinstance(element, ir.QuantizedType):
+            _check_scales(element)
         bits = self._elements[element] = _element_bits(element)
         return bits
 
@@ -202,6 +213,8 @@ class TypeBits(dict[ir.Type, int]):
                 return _FUTURE
             case ir.FunctionType(inputs, results):
                 self._union(inputs + results)
+            case ir.QuantizedType():
+                self._element(type)
         return _TOKEN if type is ir.TOKEN else _FOREIGN
 
     def _union(self, types: Iterable[ir.Type]) -> int:

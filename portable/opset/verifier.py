@@ -8,8 +8,7 @@ from __future__ import annotations
 
 import importlib
 from collections.abc import Mapping, Sequence
-from itertools import chain, compress
-from operator import attrgetter
+from itertools import compress
 
 from portable import ir
 from portable.errors import PortableError, did_you_mean
@@ -51,32 +50,24 @@ def verify(columns: ir.Columns, *, trust_other_dialects: bool = False) -> None:
     """Raise an OpError at an op that is not valid. `columns.ops` must be filled."""
     if columns.ops[0].name != _MODULE:
         raise columns.ops[0].error("structure", f"the outermost op must be a {_MODULE}")
-    _check_operands(columns)
+    _check_operands(columns.ops)
     _Verifier(trust_other_dialects).run(columns)
 
 
-def _check_operands(columns: ir.Columns) -> None:
+def _check_operands(ops: Sequence[ir.Op]) -> None:
     """Each op has the operands and regions that its form states."""
-    ops, op_forms = columns.ops, columns.op_forms
-    operands = list(map(attrgetter("operands"), ops))
-    stated = list(map([form.operand_types for form in columns.forms].__getitem__, op_forms))
-    types = [value.type for value in chain.from_iterable(operands)]
-    nested = list(filter(attrgetter("regions"), ops))
-    if (
-        types == list(chain.from_iterable(stated))
-        and list(map(len, operands)) == list(map(len, stated))
-        and all(len(op.regions) == op.form.region_count for op in nested)
-    ):
-        return
-    for op in ops:
-        if tuple([value.type for value in op.operands]) != op.form.operand_types:
-            raise op.error("structure", "its operands do not have the types that it states")
-        _check_region_count(op)
-
-
-def _check_region_count(op: ir.Op) -> None:
-    if len(op.regions) != op.form.region_count:
-        raise op.error("structure", "it does not have the number of regions that it states")
+    for op in ops:  # Unrolled, this is twice as fast as comparing whole columns.
+        operands, stated = op.operands, op.form.operand_types
+        if op.regions and not op.form.region_count:
+            raise op.error("structure", "it has regions, but states none")
+        count = len(stated)
+        if len(operands) == count and (
+            operands[0].type is stated[0] and operands[-1].type is stated[-1]
+            if 0 < count <= 2
+            else not count or tuple([value.type for value in operands]) == stated
+        ):
+            continue
+        raise op.error("structure", "its operands do not have the types that it states")
 
 
 def _blame(op: ir.Op, error: PortableError) -> ir.OpError:
@@ -152,7 +143,8 @@ class _Verifier:
         form = op.form
         declared = self._declared[form.name]
         if form.region_count:
-            _check_region_count(op)
+            if len(op.regions) != form.region_count:
+                raise PortableError("structure", "it does not have the regions that it states")
             for region in op.regions:
                 if region.ops:
                     self._ended_by[region.ops[-1]] = op

@@ -11,6 +11,7 @@ from portable.opset import dot, elementwise
 from portable.opset.compatibility import (
     all_compatible,
     bounds_of,
+    compatible,
     compatible_sizes,
     compatible_with_same_element,
     dimensions_of,
@@ -21,6 +22,7 @@ from portable.opset.compatibility import (
 )
 from portable.opset.constraints import (
     Broken,
+    at_least,
     dimension_in,
     dimensions_in,
     has_length,
@@ -38,11 +40,18 @@ _BOOL = "bool+unranked"
 _COMMUTATIVE = ("add", "and", "maximum", "minimum", "multiply", "or", "xor")
 
 
+def _compatible_and_as_ranked(inferred: ir.Type, given: ir.Type) -> bool:
+    return type(inferred) is type(given) and compatible(inferred, given)
+
+
 def _elementwise(name: str, operand_names: str, kind: str, result: str) -> OpDef:
     groups = " ".join(f"{operand}:{kind}" for operand in operand_names.split())
     traits = "elementwise commutative" if name == "mulhi" else "elementwise"
     syntax = "%* {} : arrow"
-    return declare(f"chlo.{name}", groups, f"result:{result}", syntax=syntax, traits=traits)
+    declared = declare(f"chlo.{name}", groups, f"result:{result}", syntax=syntax, traits=traits)
+    if operand_names == "operand":
+        declared.matches = _compatible_and_as_ranked
+    return declared
 
 
 for _operands, _kind, _names in (
@@ -91,7 +100,7 @@ def _broadcast(
         result = [(size, DYNAMIC) for size, _ in result]
     for type in ranked:
         places = range(len(result) - type.rank, len(result)) if mapping is None else mapping
-        if len(places) != type.rank or not all(0 <= place < len(result) for place in places):
+        if len(places) != type.rank or max(places, default=-1) >= len(result):
             return unknown
         for place, dimension in zip(places, dimensions_of(type)):
             if (combined := combine(result[place], dimension)) is None:
@@ -108,6 +117,7 @@ def _infer_broadcasting(form: ir.Form) -> Sequence[ir.Type]:
     elif form.name == "chlo.broadcast_complex":
         element = ir.ComplexType(element)
     mapping = form.get("broadcast_dimensions", ir.DenseArrayAttr)
+    at_least("", "broadcast_dimensions", mapping.values if mapping else (), 0)
     return (_broadcast(form.operand_types, element, mapping.values if mapping else None),)
 
 
@@ -165,9 +175,7 @@ def _infer_broadcast_select(form: ir.Form) -> Sequence[ir.Type]:
     return (_broadcast(form.operand_types, on_true),)
 
 
-CONSTANT = declare(
-    "chlo.constant", "", "output:tensor/static", "value:dense", syntax="<constant>"
-)
+CONSTANT = declare("chlo.constant", "", "output:tensor/static", "value:dense", syntax="<constant>")
 
 
 @CONSTANT.infers
