@@ -116,7 +116,7 @@ def _hashed(p: Parser) -> ir.Attribute:
     if dialect == "sdy":
         from portable.opset.dialects import sdy_attributes
 
-        return ir.OpaqueAttr(sdy_attributes.canonical(opaque.take(p)))
+        return sdy_attributes.canonical(ir.OpaqueAttr(opaque.take(p)))
     return _opaque(p)
 
 

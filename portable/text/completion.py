@@ -59,10 +59,10 @@ def complete(
         default = declared.attributes[populated].default
         assert default is not None
         attributes.setdefault(populated, default)
-    for region in draft.regions if draft.implicit_return else ():
+    for region in draft.regions if draft.implicit_terminator else ():
         last = opset.lookup(region.ops[-1].name) if region.ops else None
         if last is None or "terminator" not in last.traits:
-            region.ops.append(ir.Op(ir.Form("stablehlo.return"), location=location))
+            region.ops.append(ir.Op(ir.Form(draft.implicit_terminator), location=location))
             located.append(region.ops[-1])
 
 

@@ -22,8 +22,8 @@ _split_at_names = re.compile(f"({VALUE_NAME})").split
 _ALIAS_USE = r"(#[a-z]\w*+)\)"
 _ALIAS_LINE = (
     r"(#loc[0-9]*+) = loc\((?:callsite\((#loc[0-9]*+) at (#loc[0-9]*+)\)"
-    r'|"([^"\\\n]*+)"(?:\((#loc[0-9]*+)\)|:([0-9]{1,9}):([0-9]{1,9})(?: to ([0-9]{0,9}):([0-9]{1,9}))?)?'
-    r")\)\n"
+    r'|"([^"\\\n]*+)"(?:\((#loc[0-9]*+)\)'
+    r"|:([0-9]{1,9}):([0-9]{1,9})(?: to ([0-9]{0,9}):([0-9]{1,9}))?)?)\)\n"
 )
 # These begin no op, but could continue the one on the line above.
 _CONTINUATIONS = frozenset(("loc", "attributes", "reducer", "to", "->", *",:=<([{"))

@@ -97,7 +97,9 @@ class Parser(Lexer):
         results = self._result_names() if self.token[:1] == "%" else []
         draft = self._generic() if self.token[:1] == '"' else self._pretty()
         draft.end = self.last
-        location = self.trailing_location() or self.here(draft.anchor if self.keep_locations else draft.start)
+        location = self.trailing_location() or self.here(
+            draft.anchor if self.keep_locations else draft.start
+        )
         try:
             op = self._finish(draft, location)
         except PortableError as error:

@@ -177,7 +177,7 @@ def _quantized(p: Parser) -> ir.Type:
     if spelled is None:  # StableHLO cannot store floats; the verifier says so where it matters.
         p.seek(start)
         return _opaque(p)
-    storage = ir.IntegerType(to_integer(spelled[2]), "u" if "u" in spelled[1] else "")
+    storage = ir.IntegerType(to_integer(spelled[2]), spelled[1].removesuffix("i"))
     p.advance()
     low = high = dimension = None
     if p.accept("<"):
@@ -200,7 +200,9 @@ def _quantized(p: Parser) -> ir.Type:
         raise PortableError("invalid-type", "a quantized type needs at least one scale")
     p.expect(">")
     scales, zero_points = zip(*pairs)
-    return ir.QuantizedType(storage, expressed, scales, zero_points, dimension, low, high)
+    return ir.QuantizedType(
+        storage, expressed, scales, zero_points, dimension, low, high, spelled[1] == "ui"
+    )
 
 
 def _scale(p: Parser) -> tuple[float, int]:

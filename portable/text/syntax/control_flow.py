@@ -159,14 +159,11 @@ def _show_reduce(view: View) -> str:
 def _parse_composite_regions(p: Parser, draft: Draft) -> None:
     if p.token == "(":
         draft.regions = [p.region() for _ in p.each("(", ")")]
-        draft.implicit_return = True
+        draft.implicit_terminator = "stablehlo.return"
 
 
 def _show_composite_regions(view: View) -> str:
-    bare_return, shown = ir.Form("stablehlo.return"), []
-    for region in view.op.regions:
-        implicit = region.ops and region.ops[-1].form is bare_return
-        shown.append(view.region(region, labelled=True, ops=region.ops[:-1] if implicit else None))
+    shown = [view.region(r, labelled=True, implicit="stablehlo.return") for r in view.op.regions]
     return f"({', '.join(shown)})" if shown else ""
 
 

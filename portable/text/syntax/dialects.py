@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from portable import ir
+from portable import ir, limits
 from portable.text import spelling, types
-from portable.text.syntax import signatures
 from portable.text.syntax.model import Draft, Part, View, keyword_dictionary, require
 
 if TYPE_CHECKING:
@@ -102,9 +101,35 @@ def _show_name(view: View) -> str:
     return f"<{spelling.string(view.form.string('name'))}>"
 
 
+def _parse_extents(p: Parser, draft: Draft) -> None:
+    draft.attributes["shape"] = ir.DenseAttr.of_integers(p.integers(), element=ir.INDEX)
+
+
+def _show_extents(view: View) -> str:
+    extents = view.form.need("shape", ir.DenseAttr)
+    require(extents.type.size <= limits.RANK.most)
+    return spelling.integers(extents.integers())
+
+
+def _parse_assuming(p: Parser, draft: Draft) -> None:
+    p.operand(draft)
+    if p.accept("->"):
+        draft.result_types = types.parse_results(p)
+    draft.regions, draft.implicit_terminator = [p.region()], "shape.assuming_yield"
+    p.dictionary(draft)
+
+
+def _show_assuming(view: View) -> str:
+    results = view.form.result_types
+    body = view.region(view.op.regions[0], implicit="shape.assuming_yield")
+    arrow = f" -> ({view.types(results)})" if results else ""
+    return f"{view.operands[0]}{arrow} {body}{view.dictionary()}"
+
+
 PARTS = {
     "scan": Part(_parse_scan, _show_scan, attached=True),
-    "arrow_types": signatures.STYLES["arrow"],
+    "assuming": Part(_parse_assuming, _show_assuming),
+    "extents": Part(_parse_extents, _show_extents, "shape"),
     "body": Part(_parse_body, _show_body),
     "computation_name": Part(_parse_name, _show_name, "name", attached=True),
     "direction": _keywords(

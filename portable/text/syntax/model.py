@@ -38,7 +38,8 @@ class Draft:
     regions: Sequence[ir.Region] = ()
     applies: tuple[ir.Form, ir.Form] | None = None
     """The forms of the two ops in the body of a `reduce … applies`."""
-    implicit_return = False
+    implicit_terminator = ""
+    """The op that ends each of its regions if the text gives none."""
 
     def __init__(self, name: str, start: int, declared: OpDef | None) -> None:
         self.name = name
@@ -64,11 +65,13 @@ class View:
         self.indent = indent
         self.regions: list[tuple[ir.Region, bool, Sequence[ir.Op]]] = []
 
-    def region(
-        self, region: ir.Region, *, labelled: bool = False, ops: Sequence[ir.Op] | None = None
-    ) -> str:
-        """A gap that the printer fills. A `labelled` region lists its own arguments."""
-        self.regions.append((region, labelled, region.ops if ops is None else ops))
+    def region(self, region: ir.Region, *, labelled: bool = False, implicit: str = "") -> str:
+        """A gap that the printer fills. A `labelled` region lists its own arguments, and an
+        `implicit` terminator is left out where it has nothing to say."""
+        ops = region.ops
+        if implicit and ops and ops[-1].form is ir.Form(implicit):
+            ops = ops[:-1]
+        self.regions.append((region, labelled, ops))
         return self.region_gap
 
     def types(self, types: Iterable[ir.Type]) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from portable import ir
@@ -89,16 +89,6 @@ def _show_tuple(view: View) -> str:
     return view.types(view.form.result_types)
 
 
-def _parse_pairwise(p: Parser, draft: Draft) -> Stated:
-    stated = types.parse_types(p)
-    return stated, stated
-
-
-def _show_pairwise(view: View) -> str:
-    require(view.form.operand_types == view.form.result_types)
-    return view.types(view.form.operand_types)
-
-
 def _parse_uniform(p: Parser, draft: Draft) -> Stated:
     assert draft.declared is not None
     type = p.type()
@@ -136,13 +126,48 @@ def _show_operands(view: View) -> str:
     return f": {view.types(view.form.operand_types)}" if view.operands else ""
 
 
+def _implied(
+    state: Callable[[ir.Form], Sequence[ir.Type]], imply: Callable[[list[ir.Type], int], Stated]
+) -> Part:
+    """Some of the types are stated, and with the number of operands imply the rest."""
+
+    def show(view: View) -> str:
+        form, stated = view.form, list(state(view.form))
+        actual = (list(form.operand_types), list(form.result_types))
+        require(stated and imply(stated, len(view.operands)) == actual)
+        return view.types(stated)
+
+    return _style(lambda p, draft: imply(types.parse_types(p), len(draft.operands)), show)
+
+
+def _element(stated: list[ir.Type]) -> ir.Type:
+    return getattr(stated[0], "element", ir.NONE)
+
+
+def _operand_types(form: ir.Form) -> Sequence[ir.Type]:
+    return form.operand_types
+
+
+def _first_operand_type(form: ir.Form) -> Sequence[ir.Type]:
+    return form.operand_types[:1]
+
+
 STYLES = {
     "function": _style(lambda p, draft: types.parse_signature(p), View.signature),
     "same": _abbreviated(_parse_same, _same),
     "select": _abbreviated(_parse_select, _select),
     "complex": _abbreviated(_parse_complex, _complex),
     "tuple": _style(_parse_tuple, _show_tuple),
-    "pairwise": _style(_parse_pairwise, _show_pairwise),
+    "pairwise": _implied(_operand_types, lambda stated, _: (stated, stated)),
+    "witness": _implied(_operand_types, lambda stated, _: (stated, [ir.WITNESS])),
+    "dim": _implied(_first_operand_type, lambda stated, _: ([*stated, ir.INDEX], [ir.INDEX])),
+    "extract": _implied(
+        _first_operand_type,
+        lambda stated, count: (stated + [ir.INDEX] * (count - 1), [_element(stated)]),
+    ),
+    "elements": _implied(
+        lambda form: form.result_types, lambda stated, count: ([_element(stated)] * count, stated)
+    ),
     "uniform": _style(_parse_uniform, _show_uniform),
     "arrow": _between("->"),
     "cast": _between("to"),

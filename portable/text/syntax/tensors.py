@@ -157,7 +157,6 @@ def _show_window(view: View) -> str:
 
 PARTS = {
     "constant": Part(_parse_constant, _show_constant, attached=True),
-    "typed_value": Part(_parse_constant, _show_constant, attached=True),
     "slice_ranges": Part(_parse_ranges, _show_ranges, " ".join(_SLICE)),
     "tuple_index": Part(_parse_index, lambda view: f"[{view.form.integer('index')}]", "index"),
     "float_format": Part(_parse_format, _show_format, "exponent_bits mantissa_bits"),

@@ -1,0 +1,103 @@
+"""What makes one of Shardy's meshes or shardings valid."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+
+from portable import ir
+from portable.opset.constraints import Broken
+from portable.opset.dialects.sdy_attributes import Axis, Mesh, Sharding, read, spell_axis
+
+
+def check_mesh(mesh: Mesh) -> None:
+    sizes, ids = dict(mesh.axes), list(mesh.device_ids)
+    if len(sizes) != len(mesh.axes):
+        raise Broken("", "a mesh names one of its axes twice")
+    if min(sizes.values(), default=1) < 1 or min(ids, default=0) < 0:
+        raise Broken("", "a mesh's axes have positive sizes, and its device ids are not negative")
+    if not sizes and len(ids) > 1:
+        raise Broken("", f"a mesh without axes has at most one device, not {len(ids)}")
+    numbered = len(ids) == math.prod(sizes.values()) and sorted(ids) == list(range(len(ids)))
+    if sizes and ids and not numbered:
+        raise Broken("", "a mesh's device_ids must number each of its devices once, from 0")
+
+
+def mesh_of(sharding: Sharding, symbols: Mapping[str, ir.Op]) -> Mesh:
+    if isinstance(sharding.mesh, Mesh):
+        check_mesh(sharding.mesh)
+        return sharding.mesh
+    op = symbols.get(sharding.mesh)
+    if op is None or op.name != "sdy.mesh":
+        raise Broken("", f"a sharding names @{sharding.mesh}, which is no sdy.mesh in this module")
+    mesh: Mesh = read(op.form.need("mesh", ir.OpaqueAttr))
+    return mesh
+
+
+def check_shardings(
+    name: str, shardings: Sequence[Sharding], types: Sequence[ir.Type], symbols: Mapping[str, ir.Op]
+) -> None:
+    if len(shardings) != len(types):
+        raise Broken("", f"{name} has {len(shardings)} shardings for {len(types)} values")
+    for sharding, type in zip(shardings, types):
+        check_sharding(sharding, type, mesh_of(sharding, symbols))
+
+
+def check_sharding(sharding: Sharding, type: ir.Type, mesh: Mesh) -> None:
+    if isinstance(type, ir.TupleType) and len(type.types) == 1:
+        type = type.types[0]
+    is_maximal = not mesh.axes and mesh.device_ids
+    rank = 0 if is_maximal else len(getattr(type, "shape", ()))
+    if isinstance(type, ir.UnrankedTensorType) and not is_maximal:
+        raise Broken("", f"only a ranked tensor can have a sharding, not {type}")
+    if len(sharding.dimensions) != rank and not isinstance(type, ir.FutureType | ir.OpaqueType):
+        count = len(sharding.dimensions)
+        raise Broken("", f"a sharding of {type} on this mesh has {rank} dimensions, not {count}")
+    for dimension in sharding.dimensions:
+        if dimension.priority is not None and dimension.closed and not dimension.axes:
+            raise Broken("", "a dimension that is empty and closed cannot have a priority")
+    lists = [*[d.axes for d in sharding.dimensions], sharding.replicated, sharding.unreduced]
+    check_axes(lists, mesh)
+    order = {name: index for index, (name, _) in enumerate(mesh.axes)}
+    for axes in lists[-2:]:
+        if list(axes) != sorted(axes, key=lambda axis: (order[axis.name], axis.part or ())):
+            raise Broken("", "replicated and unreduced axes must be in the order of the mesh")
+
+
+def check_axes(lists: Sequence[Sequence[Axis]], mesh: Mesh) -> None:
+    """Each is in the mesh, and no two overlap."""
+    sizes = dict(mesh.axes)
+    spans = []
+    for axes in lists:
+        for axis in axes:
+            if axis.name not in sizes:
+                raise Broken("", f"the mesh has no axis {spell_axis(Axis(axis.name))}")
+            whole = sizes[axis.name]
+            before, size = axis.part or (1, whole)
+            if axis.part and (before < 1 or not 1 < size < whole or whole % (before * size)):
+                raise Broken("", f"{spell_axis(axis)} is no proper part of an axis of size {whole}")
+            spans.append((axis.name, before, max(before * size, 2)))
+        for a, b in pairwise(axes):
+            if a.name == b.name and a.part and b.part and math.prod(a.part) == b.part[0]:
+                raise Broken("", f"{spell_axis(a)} and {spell_axis(b)} must be merged into one")
+    for (name, _, end), (next_name, start, _) in pairwise(sorted(spans)):
+        if name == next_name and start < end:
+            raise Broken("", f"the axis {spell_axis(Axis(name))} is used twice")
+
+
+def local_type(type: ir.Type, sharding: Sharding, mesh: Mesh, manual: Sequence[str]) -> ir.Type:
+    """What one device holds of a value, once the manual axes have divided it."""
+    if not isinstance(type, ir.TensorType) or len(sharding.dimensions) != type.rank:
+        return type
+    sizes, shape = dict(mesh.axes), []
+    for size, dimension in zip(type.shape, sharding.dimensions):
+        is_manual = [axis.name in manual for axis in dimension.axes]
+        if is_manual != sorted(is_manual, reverse=True):
+            raise Broken("", "in a dimension's sharding, manual axes must come before free ones")
+        axes = dimension.axes[: sum(is_manual)]
+        count = math.prod(axis.part[1] if axis.part else sizes[axis.name] for axis in axes)
+        if size != ir.DYNAMIC and size % count:
+            raise Broken("", f"{type} cannot be divided evenly among {count} devices")
+        shape.append(size if size == ir.DYNAMIC else size // count)
+    return type.with_shape(shape)
