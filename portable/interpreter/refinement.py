@@ -13,6 +13,7 @@ from portable.errors import PortableError
 from portable.interpreter.plan import Program, Routine
 from portable.interpreter.values import failure, shape_fits
 from portable.ir.arrays import Array
+from portable.opset.form_checks import FormChecker
 
 
 def refine(program: Program, op: ir.Op, operands: Sequence[Array]) -> Routine:
@@ -44,11 +45,12 @@ def static_form(
         else:
             shapes = [tuple(shape)]
         static = form.replace(result_types=map(_narrowed, form.result_types, shapes))
-        if (declared := opset.lookup(form.name)) and declared.check:
-            declared.check(static)
+        if declared := opset.lookup(form.name):
+            FormChecker().check(static, declared)
     except PortableError as error:
         given = ir.types.spell_types(form.operand_types)
-        raise failure(f"{error.reason}; at run time its operands are ({given})") from None
+        reason = error.reason.removeprefix(f"{form.name}: ")
+        raise failure(f"{reason}; at run time its operands are ({given})") from None
     return static
 
 

@@ -9,7 +9,6 @@ from portable import ir, limits
 from portable.interpreter.values import Value
 from portable.ir.locations import describe
 
-CALL_DEPTH = limits.Limit(100_000, "the depth of calls in a run")
 
 
 class Wait(NamedTuple):
@@ -39,7 +38,7 @@ def _advance(task: Task) -> Generator[Wait, None, list[Value]]:
             yield request
         else:
             stack.append(request)
-            CALL_DEPTH.check(len(stack))
+            limits.CALL_DEPTH.check(len(stack))
 
 
 def finish(tasks: Sequence[Task]) -> list[list[Value]]:

@@ -43,7 +43,7 @@ def leaves(values: Iterable[Value]) -> Iterator[Array]:
 def nested(type: ir.Type, arrays: Iterator[Array]) -> Value:
     """The value of `type` whose leaves are the next arrays."""
     if isinstance(type, ir.TupleType | ir.FutureType):
-        return tuple([nested(part, arrays) for part in type.types])
+        return tuple([nested(inner, arrays) for inner in type.types])
     return next(arrays)
 
 
@@ -60,6 +60,12 @@ def as_tensor(type: ir.Type) -> ir.TensorType | ir.UnrankedTensorType:
 
 def type_of(array: Array) -> ir.TensorType:
     return ir.TensorType(array.shape, element_of(array.dtype))
+
+
+def part(x: Array, *index: Any) -> Array:
+    """`x[index]`, but an array even where NumPy would give a scalar."""
+    indexed: Array = x[(*index, ...)]
+    return indexed
 
 
 def shape_fits(shape: tuple[int, ...], type: ir.TensorType | ir.UnrankedTensorType) -> bool:

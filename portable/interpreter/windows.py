@@ -9,6 +9,7 @@ import numpy as np
 
 from portable import ir
 from portable.interpreter.machine import Call
+from portable.interpreter.values import part
 from portable.ir.arrays import Array, to_array
 
 
@@ -36,7 +37,7 @@ def pad(
     call.reserve(shape, x.itemsize)
     result = np.empty(shape, x.dtype)
     result[...] = value
-    result[*target, ...] = x[*source, ...]
+    part(result, *target)[...] = part(x, *source)
     return result
 
 
@@ -62,7 +63,7 @@ class Window(NamedTuple):
         names = ("window_strides", base_dilations, dilations)
         strides, base, window = (form.integers(name, ()) or ones for name in names)
         pairs = to_array(padding).reshape(-1, 2).tolist() if padding else []
-        return cls(sizes, strides, base, window, pairs or [(0, 0)] * len(sizes))
+        return cls(sizes, strides, base, window, pairs or [[0, 0]] * len(sizes))
 
     def slide(self, call: Call, x: Array, fill: Array) -> Array:
         """A view of the padded `x`, by leading dimensions, window's position and place in it."""

@@ -85,9 +85,9 @@ def run_parallel(call: Call, *operands: Value) -> list[Value]:
         process.nesting = host.nesting + 1
         tasks.append(process.call(name, arguments))
     results = [result for results in host.finish(tasks) for result in results]
-    for (name, channel, *_), box in grid.mail.items():
+    for (sender, channel, *_), box in grid.mail.items():
         if box:
-            reason = f"no process receives what {name} gave to channel {channel}"
+            reason = f"no process receives what {sender} gave to channel {channel}"
             raise PortableError("deadlock", reason)
     expect(results, call.form.result_types)
     return results

@@ -31,7 +31,8 @@ def convolution(call: Call, lhs: Array, rhs: Array) -> Array:
         return zeros(form.result().shape, dtype)
     lhs = widen(lhs).transpose(_layout(call, "input", "batch", "feature"))
     rhs = widen(rhs).transpose(_layout(call, "kernel", "output_feature", "input_feature"))
-    rhs = np.flip(rhs, [2 + d for d, on in enumerate(form.integers("window_reversal", ())) if on])
+    reversal = form.integers("window_reversal", ())
+    rhs = np.flip(rhs, tuple(2 + d for d, flag in enumerate(reversal) if flag))
     window = Window.of(form, rhs.shape[2:], "lhs_dilation", "rhs_dilation")
 
     # From here on, both are (group, batch or output feature, input feature, *spatial).

@@ -11,6 +11,7 @@ from portable.interpreter import patterns
 from portable.interpreter.machine import Call, Computation
 from portable.interpreter.numerics import to_index, traits, zeros
 from portable.interpreter.registry import kernel
+from portable.interpreter.values import part
 from portable.interpreter.windows import strided
 from portable.ir.arrays import Array
 
@@ -48,7 +49,7 @@ def gather(call: Call, x: Array, indices: Array) -> Array:
     counts = [x.shape[d] - max(sizes[d], 1) + 1 for d in starts]
     slices = strided(x, counts + [sizes[d] for d in kept], [x.strides[d] for d in (*starts, *kept)])
     clamped = [np.clip(start, 0, count - 1) for start, count in zip(starts.values(), counts)]
-    result = np.broadcast_to(slices[*clamped, ...], (*batch, *slices.shape[len(starts) :]))
+    result = np.broadcast_to(part(slices, *clamped), (*batch, *slices.shape[len(starts) :]))
     return np.moveaxis(result, range(len(batch), result.ndim), numbers.integers("offset_dims"))
 
 
@@ -59,8 +60,7 @@ def torch_index_select(call: Call, x: Array, index: Array) -> Array:
     lead, picked = x.shape[:dim], index.shape[batch:]
     chosen = np.clip(to_index(index), 0, x.shape[dim] - 1)
     chosen = chosen.reshape(*index.shape[:batch], *[1] * (dim - batch), *picked)
-    result: Array = x[*[_counting(lead + picked, d) for d in range(dim)], chosen, ...]
-    return result
+    return part(x, *[_counting(lead + picked, d) for d in range(dim)], chosen)
 
 
 @kernel("scatter", role="delegates")

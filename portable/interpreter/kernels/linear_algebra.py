@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 
 from portable.interpreter.machine import Call
@@ -50,7 +52,7 @@ def triangular_solve(call: Call, a: Array, b: Array) -> Array:
     return convert(x if left else _transposed(x), call.dtype())
 
 
-_TRANSFORMS = {
+_TRANSFORMS: dict[str, Callable[..., Array]] = {
     "FFT": np.fft.fftn,
     "IFFT": np.fft.ifftn,
     "RFFT": np.fft.rfftn,

@@ -36,6 +36,10 @@ def _joined(low: Array, high: Array) -> Array:
     return joined
 
 
+def _rotated(word: Array, count: int) -> Array:
+    return word << count | word >> 32 - count
+
+
 def _counting(start: int, count: int) -> Array:
     return np.arange(count, dtype=np.uint64) + np.uint64(start)
 
@@ -47,7 +51,7 @@ def _threefry(key: int, counters: Array) -> tuple[Array, Array]:
     for turn in range(1, 6):
         for rotation in _ROTATIONS[(turn - 1) % 2]:
             x = x + y
-            y = (y << rotation | y >> 32 - rotation) ^ x
+            y = _rotated(y, rotation) ^ x
         x, y = x + np.uint32(keys[turn % 3]), y + np.uint32(keys[(turn + 1) % 3] + turn & _LOW)
     return x, y
 

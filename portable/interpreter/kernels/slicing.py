@@ -7,13 +7,14 @@ from collections.abc import Sequence
 from portable.interpreter.machine import Call
 from portable.interpreter.numerics import integers
 from portable.interpreter.registry import kernel
+from portable.interpreter.values import part
 from portable.ir.arrays import Array
 
 
 @kernel("slice", role="moves")
 def static_slice(call: Call, x: Array) -> Array:
     bounds = map(call.form.integers, ("start_indices", "limit_indices", "strides"))
-    return x[*map(slice, *bounds), ...]
+    return part(x, *map(slice, *bounds))
 
 
 def _box(x: Array, starts: Sequence[Array], sizes: Sequence[int]) -> list[slice]:
@@ -24,11 +25,11 @@ def _box(x: Array, starts: Sequence[Array], sizes: Sequence[int]) -> list[slice]
 
 @kernel("dynamic_slice", role="moves")
 def dynamic_slice(call: Call, x: Array, *starts: Array) -> Array:
-    return x[*_box(x, starts, call.form.integers("slice_sizes")), ...]
+    return part(x, *_box(x, starts, call.form.integers("slice_sizes")))
 
 
 @kernel("dynamic_update_slice", role="moves")
 def dynamic_update_slice(call: Call, x: Array, update: Array, *starts: Array) -> Array:
     result = x.copy()
-    result[*_box(x, starts, update.shape), ...] = update
+    part(result, *_box(x, starts, update.shape))[...] = update
     return result

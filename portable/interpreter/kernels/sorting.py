@@ -69,7 +69,7 @@ def _order_by_merging(comparator: Computation, rows: Sequence[Array]) -> Array:
         merged[places] = movers
         merged[merged < 0] = np.delete(order, right)
         order, run = merged, 2 * run
-    return (order % length).reshape(shape)
+    return np.reshape(order % length, shape)
 
 
 def _top_k(call: Call, x: Array, k: int, *, largest: bool = True) -> list[Array]:
