@@ -1,0 +1,61 @@
+"""From format 5 on, an op's own attributes are stored without names, in alphabetical order."""
+
+from __future__ import annotations
+
+from portable import ir, opset
+from portable.bytecode import wire
+from portable.bytecode.read_entries import Entry, expect
+from portable.vhlo import history
+
+# Outside VHLO, ops gain attributes in place. Most sort last, and an older file just ends early.
+# These do not: a file with too few properties is from before them.
+_INSERTED = {
+    "chlo.top_k": {"is_stable"},
+    "func.call": {"arg_attrs", "no_inline", "res_attrs"},
+    "func.func": {"no_inline"},
+    "stablehlo.collective_broadcast": {"has_dynamic_root"},
+    "stablehlo.dot_general": {"algorithm"},
+}
+_SEGMENT_SIZES = ("operandSegmentSizes", "resultSegmentSizes")
+
+
+def layout(op: str) -> dict[str, bool] | None:
+    """Each property in order, and whether it is optional. None for an op that we don't know."""
+    if op.startswith("vhlo."):
+        known = history.OPS.get(op)
+        return known and dict.fromkeys(sorted(known.attributes), False)
+    declared = opset.lookup(op)
+    return declared and {name: spec.optional for name, spec in sorted(declared.attributes.items())}
+
+
+def read(op: str, optional: dict[str, bool], entry: Entry) -> dict[str, ir.Attribute]:
+    names = list(optional)
+    if op in _INSERTED and len(wire.read_varints(bytes(entry.data))) < len(names):
+        names = [name for name in names if name not in _INSERTED[op]]
+    is_native = entry.entries.container.format >= wire.NATIVE_SEGMENT_SIZES
+    segments = [name for name in _SEGMENT_SIZES if is_native and name in optional]
+    values: dict[str, ir.Attribute] = {}
+    for name in names:
+        if name in segments:
+            continue
+        if not optional[name]:
+            values[name] = entry.attribute()
+        elif entry.left and (value := entry.optional()) is not None:
+            values[name] = value
+    for name in segments:
+        values[name] = _segment_sizes(entry)
+    while entry.left:  # A newer writer's optional properties do no harm where they are absent.
+        if entry.varint():
+            raise wire.Unknown(f"a property of {op}")
+    return values
+
+
+def read_unregistered(entry: Entry) -> dict[str, ir.Attribute]:
+    return {ir.PROPERTIES: expect(entry.attribute(), ir.DictAttr)}
+
+
+def _segment_sizes(entry: Entry) -> ir.DenseArrayAttr:
+    count, is_sparse = entry.flagged()
+    if is_sparse:
+        raise wire.Unknown("an op with many groups of operands")
+    return ir.DenseArrayAttr([entry.varint() for _ in range(count)], ir.I32)

@@ -1,0 +1,120 @@
+"""Reads locations into a table, children first. Chains are long, so nothing here recurses."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from portable import ir, limits, text
+from portable.bytecode import wire
+from portable.bytecode.codes import BuiltinAttr
+from portable.bytecode.container import Encoded, item
+from portable.bytecode.wire import damaged
+from portable.ir.locations import distinct
+
+ABSENT = -1
+"""In place of an index, for an argument that has no location."""
+
+# Plain ints: looking up an enum's member costs more than the rest of a comparison.
+_CALL_SITE, _FILE, _FUSED, _FUSED_WITH_METADATA, _NAME, _UNKNOWN, _RANGE = CODES = (
+    BuiltinAttr.CALL_SITE_LOC.value,
+    BuiltinAttr.FILE_LOC.value,
+    BuiltinAttr.FUSED_LOC.value,
+    BuiltinAttr.FUSED_LOC_WITH_METADATA.value,
+    BuiltinAttr.NAME_LOC.value,
+    BuiltinAttr.UNKNOWN_LOC.value,
+    BuiltinAttr.FILE_RANGE_LOC.value,
+)
+
+
+class Locations:
+    def __init__(
+        self, entries: Sequence[Encoded], attribute: Callable[[int], ir.Attribute]
+    ) -> None:
+        self.table: list[ir.Location] = []
+        self.has_ranges = False
+        self._entries = entries
+        self._attribute = attribute
+        self._positions: dict[int, int] = {}
+
+    def positions(self, indices: Sequence[int]) -> list[int]:
+        """Where in `table` the attributes with these indices are."""
+        positions, table = self._positions, self.table
+        waiting: dict[int, list[int]] = {}
+        stack = list(reversed(dict.fromkeys(indices)))
+        while stack:
+            index = stack.pop()
+            if index in positions:
+                continue
+            fields = waiting.get(index) or self._fields(index)
+            below = _children(fields)
+            if missing := [child for child in below if child not in positions]:
+                if index in waiting:
+                    raise damaged("a location contains itself")
+                waiting[index] = fields
+                stack.append(index)
+                stack += missing
+                continue
+            table.append(self._make(index, fields, [table[positions[child]] for child in below]))
+            positions[index] = len(table) - 1
+        return list(map(positions.__getitem__, indices))
+
+    def _fields(self, index: int) -> list[int]:
+        """The code and the numbers after it; nothing for a location that is stored as text."""
+        if index == ABSENT:
+            return [_UNKNOWN]
+        dialect, data = item(self._entries, index, "attribute")
+        if dialect is None:
+            return []
+        fields = wire.read_varints(bytes(data))
+        if dialect != "builtin" or not fields:
+            raise damaged("an attribute stands where a location belongs")
+        return fields
+
+    def _make(self, index: int, fields: list[int], below: list[ir.Location]) -> ir.Location:
+        if not fields:
+            return self._parse(self._entries[index][1])
+        code, size = fields[0], len(fields)
+        if code == _NAME and size == 3:
+            return ir.NameLoc(self._string(fields[1]), *below)
+        if code == _CALL_SITE and size == 3:
+            return ir.CallSiteLoc(*below)
+        if code == _FILE and size == 4:
+            return self._file(fields[1], fields[2:])
+        if code == _RANGE and 3 <= size <= 7 and fields[2] == size - 3:
+            self.has_ranges = True
+            return self._file(fields[1], fields[3:])
+        if code == _FUSED and size >= 2 and fields[1] == size - 2:
+            return ir.FusedLoc(below)
+        if code == _FUSED_WITH_METADATA and size >= 3 and fields[1] == size - 3:
+            return ir.FusedLoc(below, self._attribute(fields[-1]))
+        if code == _UNKNOWN and size == 1:
+            return ir.UNKNOWN
+        if code > max(BuiltinAttr):
+            raise wire.Unknown(f"the location with code {code}")
+        raise damaged("a location is malformed")
+
+    def _file(self, name: int, span: list[int]) -> ir.FileLoc:
+        if max(span, default=0) >> 32:
+            raise damaged("a line or column has more than 32 bits")
+        return ir.FileLoc(self._string(name), tuple(span))
+
+    def _string(self, index: int) -> str:
+        attribute = self._attribute(index)
+        if not isinstance(attribute, ir.StringAttr):
+            raise damaged("a location's name is not a string")
+        return attribute.value
+
+    def _parse(self, data: memoryview) -> ir.Location:
+        *below, location = distinct([text.parse_location(ir.from_bytes(data[:-1]))])[0]
+        self.table += below
+        limits.TABLE.check(len(self.table))
+        return location
+
+
+def _children(fields: list[int]) -> list[int]:
+    code = fields[0] if fields else None
+    if code == _CALL_SITE:
+        return fields[1:]
+    if code in (_NAME, _FUSED):
+        return fields[2:]
+    return fields[2:-1] if code == _FUSED_WITH_METADATA else []

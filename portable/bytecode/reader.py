@@ -1,0 +1,134 @@
+"""From bytecode to columns."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from portable import ir, limits, versions, vhlo
+from portable.bytecode import casts, codes, properties, read_ops, wire
+from portable.bytecode.container import Container, item, read_header
+from portable.bytecode.read_entries import Entries, Entry, expect
+from portable.bytecode.stream import NONE
+from portable.errors import PortableError
+from portable.versions import Version
+
+
+class Stored(NamedTuple):
+    columns: ir.Columns
+    """Not yet built."""
+    target: Version | None
+    producer: str
+    versioned: bool
+    """False for plain StableHLO bytecode, whose forms are today's."""
+    oldest_reader: Version
+    """The oldest version whose reader knows the file's format and encodings, whatever its ops."""
+
+
+def read(data: memoryview) -> Stored:
+    format, producer, target = read_header(data)
+    versioned = target is not None
+    try:
+        entries = Entries(Container(data))
+        names = [op.name for op in entries.container.op_names]
+        versioned = versioned or any(name.startswith("vhlo.") for name in names)
+        if lacking := vhlo.unknown_ops(names):
+            raise wire.Unknown(*lacking)
+        columns = _columns(entries) if versioned else _plain_columns(entries, producer)
+    except wire.Unknown as unknown:
+        if versioned:
+            raise vhlo.newer_artifact(unknown.args, producer) from None
+        raise _unstable(producer, f"uses {unknown}, which this release lacks") from None
+    needs = [next(row.version for row in versions.ROWS.values() if row.bytecode_format >= format)]
+    if entries.locations.has_ranges:
+        needs.append(codes.RANGE_LOCATIONS)
+    return Stored(columns, target, producer, versioned, max(*needs, entries.oldest_reader))
+
+
+def _unstable(producer: str, problem: str) -> PortableError:
+    reason = (
+        f"this is plain MLIR bytecode from {producer}, which has no compatibility promise, "
+        f"and it {problem}"
+    )
+    hint = (
+        "With the tools that wrote it, print it as text (`str(module)`, or `stablehlo-opt FILE`), "
+        "or write a portable artifact (`serialize_portable_artifact`, or `jax.export`)."
+    )
+    return PortableError("unstable-bytecode", reason, hint=hint)
+
+
+def _plain_columns(entries: Entries, producer: str) -> ir.Columns:
+    """Its encodings change between releases, and that looks just like damage."""
+    try:
+        return _columns(entries)
+    except PortableError as error:
+        if error.code not in ("damaged", "syntax"):
+            raise
+        problem = error.reason.removeprefix(wire.damaged("").reason)
+        raise _unstable(producer, f"cannot be decoded ({problem})") from None
+
+
+def _columns(entries: Entries) -> ir.Columns:
+    container = entries.container
+    ops = read_ops.read(container.ir, container.format, len(container.op_names))
+    forms: dict[ir.Form, int] = {}
+    indices = [forms.setdefault(form, len(forms)) for form in map(_Forms(entries).make, ops.keys)]
+    if next(iter(forms)).name != "builtin.module":
+        raise PortableError("structure", "the bytecode's outermost op is not a module")
+    columns = ir.Columns(
+        forms=list(forms),
+        op_forms=np.take(indices, ops.op_forms).tolist(),
+        op_locations=entries.locations.positions(ops.op_locations),
+        operands=ops.operands,
+        region_sizes=ops.region_sizes,
+        region_arguments=ops.region_arguments,
+        argument_types=list(map(entries.type, ops.argument_types)),
+        argument_locations=entries.locations.positions(ops.argument_locations),
+        locations=entries.locations.table,
+    )
+    return casts.remove(columns)
+
+
+class _Forms:
+    def __init__(self, entries: Entries) -> None:
+        self._entries = entries
+        self._container = entries.container
+        self._layouts: dict[str, dict[str, bool] | None] = {}
+        self._attributes: dict[tuple[int, int, int], ir.DictAttr] = {}
+        self._attribute_count = 0
+
+    def make(self, key: list[int]) -> ir.Form:
+        name, dictionary, own, regions, results, _, *indices = key
+        op = item(self._container.op_names, name, "op name").name
+        types = list(map(self._entries.type, indices))
+        if (attributes := self._attributes.get(head := (name, dictionary, own))) is None:
+            attributes = self._attributes[head] = self._read_attributes(*head)
+        is_unary_cast = op == casts.CAST and (regions, results, len(types)) == (0, 1, 2)
+        if is_unary_cast and types[0] is types[1] and indices[0] != indices[1]:
+            op = casts.BETWEEN_DIALECTS
+        return ir.Form(op, attributes, types[results:], types[:results], regions)
+
+    def _read_attributes(self, name: int, dictionary: int, own: int) -> ir.DictAttr:
+        others = ir.NO_ATTRIBUTES
+        if dictionary != NONE:
+            others = expect(self._entries.attribute(dictionary), ir.DictAttr)
+        if own == NONE:
+            return others
+        # Each set of properties copies the dictionary, which many may share.
+        self._attribute_count += len(others)
+        limits.TABLE.check(self._attribute_count)
+        return ir.DictAttr(others.entries | self._read_properties(name, own))
+
+    def _read_properties(self, name: int, index: int) -> dict[str, ir.Attribute]:
+        op, registered = self._container.op_names[name]
+        data = item(self._container.properties, index, "set of properties")
+        self._entries.spend(len(data))
+        entry = Entry(data, self._entries, index)
+        if not registered:
+            return properties.read_unregistered(entry)
+        if op not in self._layouts:
+            self._layouts[op] = properties.layout(op)
+        if (layout := self._layouts[op]) is None:
+            raise wire.Unknown(f"the properties of {op}")
+        return properties.read(op, layout, entry)

@@ -1,0 +1,38 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import portable
+from portable.bytecode import wire
+
+quick = settings(derandomize=True, max_examples=60, deadline=None)
+numbers = st.integers(0, 64).flatmap(lambda width: st.integers(0, (1 << width) - 1))
+
+
+@pytest.mark.parametrize(
+    ("value", "encoded"),
+    [(0, "01"), (127, "ff"), (128, "0202"), (1 << 14, "040002"), (1 << 56, "000000000000000001")],
+)
+def test_a_varint_says_its_length_in_its_first_byte(value, encoded):
+    assert wire.varint(value).hex() == encoded
+
+
+@quick
+@given(st.lists(numbers))
+def test_both_readers_of_varints_agree_with_the_writer(values):
+    data = wire.varints(*values)
+    cursor = wire.Cursor(memoryview(data))
+    assert [cursor.varint() for _ in values] == wire.read_varints(data) == values
+    assert not cursor.left
+
+
+@quick
+@given(st.integers(1, 200), st.integers(-(1 << 200), 1 << 200))
+def test_bits_of_any_width_read_back(width, value):
+    assert wire.Cursor(memoryview(wire.bits(value, width))).bits(width) == value % (1 << width)
+
+
+@pytest.mark.parametrize("value", [128, 1 << 20, 1 << 60])
+def test_a_cut_varint_is_refused(value):
+    with pytest.raises(portable.PortableError, match="cut short"):
+        wire.read_varints(wire.varint(value)[:-1])

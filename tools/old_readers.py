@@ -1,0 +1,110 @@
+"""Check our bytecode against the real libStablehlo of every jaxlib build that we support.
+
+    python -m tools.old_readers [--jaxlib X.Y.Z]... [PROGRAM]...
+
+Each build reads what we write for its version, with debug locations, and writes it again. Both what
+it read and what it wrote must be the program that we gave it, locations included.
+"""
+
+import argparse
+import difflib
+import os
+import subprocess
+import sys
+import tempfile
+import warnings
+from collections import Counter
+from pathlib import Path
+
+import portable
+from portable import versions
+from tools.jaxlib_builds import python_with
+
+ROOT = Path(__file__).resolve().parent.parent
+WORKER = ROOT / "tools" / "old_reader_worker.py"
+OWN_PROGRAMS = ("examples/*.mlir", "compat_suite/**/*.mlir", "tests/bytecode/*.mlir")
+COLUMNS = ("Too new for it", "It reads ours", "We read its", "Failures")
+
+
+def spelled(module):
+    return module.to_text(generic=True, debug_info=True)
+
+
+def write(module, target):
+    mixed = target >= versions.OTHER_DIALECTS
+    return portable.serialize_portable_artifact(module, str(target), mixed, format="bytecode")
+
+
+def run_build(jaxlib, folder, target):
+    command = [python_with(jaxlib), WORKER, folder, str(target)]
+    environment = {**os.environ, "JAX_PLATFORMS": "cpu", "PYTHONPATH": ""}
+    tried = 0
+    while (run := subprocess.run(command, env=environment, capture_output=True)).returncode:
+        before, tried = tried, len(list(folder.glob("*.tried")))
+        if tried == before:
+            sys.exit(f"jaxlib {jaxlib} does not start:\n{run.stderr.decode(errors='replace')}")
+
+
+def problem_with(output, expected, target):
+    """Why a file that a build wrote is not the expected program, or None."""
+    if not output.exists():
+        return output.with_suffix(".tried").read_text(encoding="utf-8") or "the build crashed"
+    try:
+        module = portable.load(output.read_bytes())
+        # Its text has the defaults and spellings of its day.
+        found = spelled(
+            portable.load(write(module, target)) if output.suffix == ".text" else module
+        )
+    except portable.PortableError as error:
+        return str(error)
+    changes = difflib.unified_diff(expected.splitlines(), found.splitlines(), n=0, lineterm="")
+    return None if found == expected else "\n".join(line[:300] for line in list(changes)[3:7])
+
+
+def check_build(jaxlib, modules):
+    target, counts = versions.JAXLIB[jaxlib], Counter()
+    with tempfile.TemporaryDirectory() as temporary:
+        folder, written = Path(temporary), {}
+        for number, (name, module) in enumerate(modules.items()):
+            try:
+                artifact = write(module, target)
+            except portable.PortableError as error:
+                if error.code not in ("too-new", "other-dialect"):
+                    raise
+                counts["Too new for it"] += 1
+            else:
+                written[name] = folder / f"{number}.ours"
+                written[name].write_bytes(artifact)
+        run_build(jaxlib, folder, target)
+        for name, path in written.items():
+            expected = spelled(portable.load(path.read_bytes()))
+            for column, suffix in (("It reads ours", ".text"), ("We read its", ".theirs")):
+                problem = problem_with(path.with_suffix(suffix), expected, target)
+                counts["Failures" if problem else column] += 1
+                if problem:
+                    print(f"FAILED jaxlib {jaxlib}, {name}, {column.lower()}:\n{problem}\n")
+    return counts
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("programs", nargs="*", type=Path, help="default: the project's own")
+    parser.add_argument("--jaxlib", action="append", choices=versions.JAXLIB, help="default: all")
+    arguments = parser.parse_args()
+    warnings.simplefilter("ignore", portable.PortableWarning)
+    paths = arguments.programs or sorted(p for glob in OWN_PROGRAMS for p in ROOT.glob(glob))
+    modules = {str(path): portable.load(path) for path in paths}
+    results = {build: check_build(build, modules) for build in arguments.jaxlib or versions.JAXLIB}
+
+    print(f"{len(modules)} programs\n")
+    print("| jaxlib | StableHLO | Format |", " | ".join(COLUMNS), "|")
+    print("|---" * (3 + len(COLUMNS)) + "|")
+    for build, counts in results.items():
+        target = versions.JAXLIB[build]
+        head = (build, target, versions.ROWS[target.opset].bytecode_format)
+        print("|", " | ".join(map(str, (*head, *(counts[column] for column in COLUMNS)))), "|")
+    return any(counts["Failures"] for counts in results.values())
+
+
+if __name__ == "__main__":
+    sys.exit(main())
