@@ -10,7 +10,7 @@ from portable.artifact.envelope import (
     is_intact,
     read_envelope,
 )
-from portable.artifact.fingerprints import fingerprint
+from portable.artifact.fingerprints import fingerprint, without_private_names
 from portable.artifact.metadata import unpack as read_metadata
 
 __all__ = [
@@ -26,5 +26,6 @@ __all__ = [
     "read",
     "read_envelope",
     "read_metadata",
+    "without_private_names",
     "write",
 ]

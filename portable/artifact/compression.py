@@ -6,7 +6,7 @@ import zstandard
 
 from portable.artifact.flat import damaged
 
-PROGRAM_LEVEL = 6
+PROGRAM_LEVEL = 3
 # Trained weights have few repeats: what shrinks them is entropy coding, which every level does.
 WEIGHT_LEVEL = 1
 

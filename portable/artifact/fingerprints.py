@@ -11,7 +11,7 @@ from portable.artifact.rows_out import Reference, attribute_row, type_row
 
 def fingerprint(columns: ir.Columns) -> str:
     """`columns` holds today's ops."""
-    program = vhlo.lower_quietly(_without_private_names(vhlo.normal_form(columns)))
+    program = vhlo.lower_quietly(without_private_names(vhlo.normal_form(columns)))
     digests = _Digests()
     forms = [_form_digest(form, digests) for form in program.forms]
     lists = [
@@ -53,11 +53,12 @@ class _Digests(dict[Reference, bytes]):
 
 
 def _form_digest(form: ir.Form, digests: _Digests) -> bytes:
-    parts = (*vhlo.essence(form), *form.operand_types, *form.result_types)
+    name, attributes = vhlo.essence(form)
+    parts: list[Reference] = [name, attributes, *form.operand_types, *form.result_types]
     return _node("form", [digests[p] for p in parts], (len(form.operand_types), form.region_count))
 
 
-def _without_private_names(columns: ir.Columns) -> ir.Columns:
+def without_private_names(columns: ir.Columns) -> ir.Columns:
     """Private functions are numbered in order. Every other symbol gets a prefix, to stay apart."""
     functions = [op.form for op in columns.ops if op.form.name == "func.func"]
     public = {

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import TypeVar
 
 from portable import ir, vhlo
@@ -43,14 +43,19 @@ def decode(
         raise damaged(f"among its {part}, an index, a count or a kind is wrong") from None
 
 
-def _split(items: Sequence[T], counts: Sequence[int]) -> Iterator[Sequence[T]]:
-    if sum(counts) != len(items):
+def _slices(counts: Sequence[int], total: int) -> Iterator[slice]:
+    if sum(counts) != total:
         raise ValueError
-    return (items[start:end] for start, end in pairwise(accumulate(counts, initial=0)))
+    return map(slice, accumulate(counts, initial=0), accumulate(counts))
+
+
+def _lists(items: Sequence[int], counts: Sequence[int]) -> Iterator[tuple[int, ...]]:
+    return map(tuple(items).__getitem__, _slices(counts, len(items)))
 
 
 def _byte_strings(table: Table) -> Iterator[bytes]:
-    return _split(bytes(table["Bytes"]), table["Lengths"])  # type: ignore[return-value]
+    data = bytes(table["Bytes"])
+    return map(data.__getitem__, _slices(table["Lengths"], len(data)))
 
 
 def _refuse_unknown_kinds(program: Mapping[str, Table], strings: list[str], producer: str) -> None:
@@ -76,8 +81,8 @@ def _rows(
     maker_of = {kind: makers[tables.strings[kind]] for kind in set(table["Kinds"])}
     for kind, references, numbers in zip(
         table["Kinds"],
-        _split(tuple(table["References"]), table["ReferenceCounts"]),
-        _split(tuple(table["Numbers"]), table["NumberCounts"]),
+        _lists(table["References"], table["ReferenceCounts"]),
+        _lists(table["Numbers"], table["NumberCounts"]),
         strict=True,
     ):
         made.append(maker_of[kind](tables, references, numbers))

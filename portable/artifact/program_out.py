@@ -64,7 +64,7 @@ class Encoder(dict[Reference, int]):
             numbers = (self.weights.add(value),)
         elif kind == "text" and str(references[0]).startswith(("#", "!")):
             self.has_other_dialects = True
-        self[value] = row = rows.add(self[kind], [self[part] for part in references], numbers)
+        self[value] = row = rows.add(self[kind], [*map(self.__getitem__, references)], numbers)
         return row
 
     def tables(self, columns: ir.Columns) -> dict[str, Table]:

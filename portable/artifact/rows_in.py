@@ -1,6 +1,6 @@
 """Types and attributes from the rows of a file. The inverse of `rows_out`.
 
-A row that does not fit its kind raises IndexError or ValueError, which `program_in` reports.
+A row that does not fit its kind raises IndexError, ValueError or StopIteration.
 """
 
 from __future__ import annotations
@@ -39,8 +39,9 @@ class Tables:
         return [self.types[index] for index in references]
 
     def entries(self, references: Items) -> dict[str, ir.Attribute]:
-        pairs = iter(references)
-        entries = {self.strings[k]: self.attributes[v] for k, v in zip(pairs, pairs)}
+        entries, pairs = {}, iter(references)
+        for name in pairs:
+            entries[self.strings[name]] = self.attributes[next(pairs)]
         if 2 * len(entries) != len(references):
             raise ValueError
         return entries
@@ -78,11 +79,20 @@ def _quantized_type(
     tables: Tables, references: Items, numbers: Items, dimension: int | None = None
 ) -> ir.Type:
     storage, expressed = tables.types_at(references)
-    low, high, *parameters = numbers
+    is_signed, low, high, *parameters = numbers
     count = len(parameters) // 2
     scales = struct.unpack(f"<{count}d", struct.pack(f"<{count}q", *parameters[:count]))
-    parts = expect(storage, ir.IntegerType), expect(expressed, ir.FloatType)
-    return ir.QuantizedType(*parts, scales, parameters[count:], dimension, low, high)
+    declared = expect(storage, ir.IntegerType)
+    return ir.QuantizedType(
+        declared if is_signed else ir.IntegerType(declared.width, "u"),
+        expect(expressed, ir.FloatType),
+        scales,
+        parameters[count:],
+        dimension,
+        low,
+        high,
+        spelled_ui=declared.unsigned,
+    )
 
 
 def _parse(parse: Callable[[str], T], opaque: Callable[[str], T], spelled: str) -> T:
@@ -111,7 +121,8 @@ def _text_attribute(tables: Tables, references: Items, _: Items) -> ir.Attribute
 def _small_tensor(tables: Tables, references: Items, _: Items) -> ir.Attribute:
     type, literal = references
     tensor = ir.DenseAttr(expect(tables.types[type], ir.TensorType), tables.literals[literal])
-    weights_in.check_spare_bits(tables.literals[literal], tensor.type.element)
+    if tensor.type.element is not ir.I64:  # Most are lists of dimensions.
+        weights_in.check_spare_bits(tables.literals[literal], tensor.type.element)
     return tensor
 
 

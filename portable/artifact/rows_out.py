@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Sequence
+from itertools import chain
 from typing import TypeAlias
 
 from portable import ir, vhlo
@@ -19,7 +20,8 @@ def type_row(type: ir.Type) -> Row:
             return "vhlo.tensor_v1", (type.element,), type.shape
         return "bounded_tensor", (type.element,), type.shape + type.bounds
     kind = vhlo.type_name(type)
-    if kind is None or isinstance(type, ir.TensorType) or getattr(type, "layout", ""):
+    has_layout = isinstance(type, ir.BufferType) and type.layout
+    if kind is None or has_layout or isinstance(type, ir.TensorType):
         return "text", (str(type),), ()
     numbers: Sequence[int] = ()
     if isinstance(type, ir.BufferType):
@@ -30,15 +32,19 @@ def type_row(type: ir.Type) -> Row:
         count = len(type.scales)
         scales = struct.unpack(f"<{count}q", struct.pack(f"<{count}d", *type.scales))
         axis = () if type.dimension is None else (type.dimension,)
-        numbers = (*axis, type.min, type.max, *scales, *type.zero_points)
+        is_signed = int(not type.storage.unsigned)
+        numbers = (*axis, is_signed, type.min, type.max, *scales, *type.zero_points)
+        return kind, (type.declared_storage, type.expressed), numbers
     return kind, tuple(type.children()), numbers
 
 
 def attribute_row(attribute: ir.Attribute) -> Row:
     """A weight's row lacks its number, which is the segment that it gets."""
     match attribute:
+        case ir.StringAttr():
+            return "vhlo.string_v1", (attribute.value,), ()
         case ir.DictAttr():
-            return "vhlo.dict_v1", [part for entry in attribute.items() for part in entry], ()
+            return "vhlo.dict_v1", [*chain.from_iterable(attribute.entries.items())], ()
         case ir.DenseAttr() if attribute.is_weight:
             return "weight", (attribute.type,), ()
         case ir.DenseAttr():
@@ -47,8 +53,6 @@ def attribute_row(attribute: ir.Attribute) -> Row:
             return "vhlo.integer_v1", (type,), (ir.I64.wrap(value),)
         case ir.FloatAttr(bits, type):
             return "vhlo.float_v1", (type,), (ir.I64.wrap(bits),)
-        case ir.StringAttr(value):
-            return "vhlo.string_v1", (value,), ()
         case ir.TypeAttr(value):
             return "vhlo.type_v1", (value,), ()
         case ir.ArrayAttr(items):

@@ -21,6 +21,9 @@ class Need(NamedTuple):
     path: tuple[str, ...] = ()
     """The keys that lead to the value, inside an attribute."""
 
+    def under(self, key: str) -> Need:
+        return self._replace(path=(key, *self.path))
+
 
 _BY_CLASS: dict[type, str] = {
     ir.BufferType: "buffer",
@@ -72,25 +75,23 @@ class Gate(dict[ir.Tree, tuple[Need, ...]]):
         self.converted = converted
 
     def __missing__(self, tree: ir.Tree) -> tuple[Need, ...]:
-        if isinstance(tree, ir.TensorType) and not tree.encoding:
+        # The first cases are those of which a program has thousands.
+        if type(tree) is ir.StringAttr:
+            return ()
+        if type(tree) is ir.TensorType and not tree.encoding:
             needs = self[tree.element]
-        elif isinstance(tree, ir.DenseAttr):
+        elif type(tree) is ir.DenseAttr:
             needs = self[tree.type]
+        elif type(tree) is ir.DictAttr:
+            needs = ()
+            if any(map(self.__getitem__, tree.entries.values())):
+                needs = _once(n.under(key) for key, value in tree.items() for n in self[value])
         else:
-            needs = _once([*self._own(tree), *self._inside(tree)])
+            inside = [need for child in tree.children() for need in self[child]]
+            if isinstance(tree, ir.StructAttr):  # Its mesh's name is a symbol again once read.
+                inside = [need for need in inside if need.kind != "changed"]
+            needs = _once([*self._own(tree), *inside])
         self[tree] = needs
-        return needs
-
-    def _inside(self, tree: ir.Tree) -> list[Need]:
-        if isinstance(tree, ir.DictAttr):
-            return [
-                need._replace(path=(key, *need.path))
-                for key, value in tree.items()
-                for need in self[value]
-            ]
-        needs = [need for child in tree.children() for need in self[child]]
-        if isinstance(tree, ir.StructAttr):  # Its mesh's name is a symbol again when it is read.
-            return [need for need in needs if need.kind != "changed"]
         return needs
 
     def _own(self, tree: ir.Tree) -> Iterable[Need]:
@@ -141,7 +142,7 @@ class Gate(dict[ir.Tree, tuple[Need, ...]]):
             yield Need("dialect", "builtin unit attribute", OTHER_DIALECTS)
 
 
-def _once(needs: list[Need]) -> tuple[Need, ...]:
+def _once(needs: Iterable[Need]) -> tuple[Need, ...]:
     """One for each innermost key: shared parts can be reached by more paths than anyone reads."""
     first: dict[object, Need] = {}
     for need in needs:

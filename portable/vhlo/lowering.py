@@ -43,7 +43,9 @@ class Survey:
         self._converted, self._unconverted = Gate(converted=True), Gate(converted=False)
         self._lowered = Lowered()
         self._heads: list[_Head] = []
-        found = self._tally([*self._of_ops(), *self._of_arguments(), *self._of_locations()])
+        found = self._tally(
+            [*self._of_ops(), *self._of_arguments(), *self._of_locations(), *self._of_returns()]
+        )
         self.requirements = [r for r in found if r.kind != "changed"]
         self.changes = [r for r in found if r.kind == "changed"]
 
@@ -100,6 +102,21 @@ class Survey:
                 for need in self._unconverted[location.metadata]:
                     yield _placed(need, "a location's metadata"), 1, location
 
+    def _of_returns(self) -> Iterable[tuple[Need, int, ir.Location]]:
+        """A stablehlo.return that ends a function is read back as the stricter func.return."""
+        scopes = list(self.columns.ops[:1])
+        for scope in scopes:
+            for op in scope.regions[0].ops:
+                if op.name == "builtin.module":
+                    scopes.append(op)
+                elif op.name == "func.func" and op.regions[0].ops:
+                    last, type = op.regions[0].ops[-1], op.form.need("function_type", ir.TypeAttr)
+                    assert isinstance(type.value, ir.FunctionType)
+                    differs = last.form.operand_types != type.value.results
+                    if differs and last.name == "stablehlo.return":
+                        name = "stablehlo.return with other types than its function's results"
+                        yield Need("unrepresentable", name, None), 1, last.location
+
     @staticmethod
     def _tally(found: Iterable[tuple[Need, int, ir.Location]]) -> list[Requirement]:
         counts: Counter[Need] = Counter()
@@ -147,7 +164,7 @@ class Survey:
                 # The attribute's own version covers its parts, and at its default it is dropped.
                 is_covered = declared and need.version and need.version <= declared.since
                 if not (is_covered and need.kind == "attribute"):
-                    needs.append(_placed(need._replace(path=(name, *need.path)), op))
+                    needs.append(_placed(need.under(name), op))
         return needs
 
     def lower(self, target: Version) -> ir.Columns:

@@ -13,7 +13,7 @@ from portable.errors import PortableError
 from portable.ir.attributes import Field
 from portable.vhlo import history
 from portable.vhlo.defaults import DEFAULTS, Attributes
-from portable.vhlo.values import API_VERSION, Lowered, Raised, as_list, expect
+from portable.vhlo.values import API_VERSION, Lowered, Raised, expect, wrong_kind
 
 # The structs that are spread out, and the attribute that holds each today.
 _SPREAD = {
@@ -101,9 +101,10 @@ def raise_(newest: history.OpVersion, given: Attributes, raised: Raised) -> ir.D
         for name, (kind, fields) in structs(newest.op).items():
             if name in given:
                 raise PortableError("damaged", "is there beside its own fields")
-            if [attributes.pop(field) for field in fields if field in attributes]:
+            if any(field in attributes for field in fields):
+                attributes = {key: value for key, value in attributes.items() if key not in fields}
                 kinds = opset.STRUCTS[kind]
-                values = {f: _as_field(given[held], kinds[f]) for held, f in fields.items()}
+                values = {f: _as_field(given[held], kinds[f], raised) for held, f in fields.items()}
                 gathered[name] = opset.struct(kind, **values)
         for name, value in attributes.items():
             declared = newest.attributes.get(name)
@@ -115,9 +116,9 @@ def raise_(newest: history.OpVersion, given: Attributes, raised: Raised) -> ir.D
     return ir.DictAttr(attributes | gathered)
 
 
-def _as_field(value: ir.Attribute, kind: str) -> Field:
+def _as_field(value: ir.Attribute, kind: str, raised: Raised) -> Field:
     if kind == "ints":
-        return as_list(value, ir.I64)
+        return raised.array(value, ir.I64).values
     if kind == "type":
         return expect(value, ir.TypeAttr).value
     return ir.I64.wrap(expect(value, ir.IntegerAttr).value)
@@ -125,14 +126,14 @@ def _as_field(value: ir.Attribute, kind: str) -> Field:
 
 def _raise_value(value: ir.Attribute, kind: str, raised: Raised) -> ir.Attribute:
     if kind in ("ints", "bools"):
-        element = ir.I64 if kind == "ints" else ir.I1
-        return ir.DenseArrayAttr(as_list(value, element), element)
+        return raised.array(value, ir.I64 if kind == "ints" else ir.I1)
     if kind == "symbol":
         return ir.SymbolAttr(expect(value, ir.StringAttr).value)
     if kind == "symbols":
         items = expect(value, ir.ArrayAttr).items
         return ir.ArrayAttr([_raise_value(item, "symbol", raised) for item in items])
     if kind == "unit":
-        expect(value if value is ir.TRUE else None, ir.IntegerAttr)
+        if value is not ir.TRUE:
+            raise wrong_kind()
         return ir.UNIT
     return raised[value]

@@ -24,24 +24,24 @@ VERSIONED_KINDS = {
 
 def expect(value: object, cls: type[A]) -> A:
     if not isinstance(value, cls):
-        raise _wrong_kind()
+        raise wrong_kind()
     return value
 
 
-def _wrong_kind() -> PortableError:
+def wrong_kind() -> PortableError:
     return PortableError("damaged", "holds a value of the wrong kind")
 
 
-def as_tensor(values: tuple[int, ...], element: ir.Type) -> ir.DenseAttr:
+def _as_tensor(values: tuple[int, ...], element: ir.Type) -> ir.DenseAttr:
     data = bytes(values) if element is ir.I1 else struct.pack(f"<{len(values)}q", *values)
     return ir.DenseAttr(ir.TensorType((len(values),), element), data)
 
 
-def as_list(value: ir.Attribute, element: ir.Type) -> tuple[int, ...]:
+def _as_list(value: ir.Attribute, element: ir.Type) -> tuple[int, ...]:
     """Every list that an op keeps in a tensor has one entry for each dimension, at most."""
     tensor = expect(value, ir.DenseAttr)
     if tensor.type.element is not element:
-        raise _wrong_kind()
+        raise wrong_kind()
     limits.RANK.check(size := tensor.type.size)
     data = tensor.data
     values = tuple(data) if element is ir.I1 else struct.unpack(f"<{len(data) // 8}q", data)
@@ -52,10 +52,15 @@ class _Converter(dict[ir.Attribute, ir.Attribute]):
     """Index it with a value. Each distinct one is converted once, however often it is shared."""
 
     def __missing__(self, value: ir.Attribute) -> ir.Attribute:
-        if isinstance(value, ir.ArrayAttr):
-            made: ir.Attribute = ir.ArrayAttr([self[item] for item in value.items])
-        elif isinstance(value, ir.DictAttr):
-            made = ir.DictAttr({name: self[entry] for name, entry in value.items()})
+        made = value
+        if type(value) is ir.StringAttr:
+            return value
+        if type(value) is ir.DictAttr:
+            entries = [*map(self.__getitem__, value.entries.values())]
+            if entries != [*value.entries.values()]:
+                made = ir.DictAttr(dict(zip(value.entries, entries)))
+        elif type(value) is ir.ArrayAttr:
+            made = ir.ArrayAttr([*map(self.__getitem__, value.items)])
         else:
             made = self.leaf(value)
         self[value] = made
@@ -70,7 +75,7 @@ class Lowered(_Converter):
 
     def leaf(self, value: ir.Attribute) -> ir.Attribute:
         if isinstance(value, ir.DenseArrayAttr) and value.element in (ir.I64, ir.I1):
-            return as_tensor(value.values, value.element)
+            return _as_tensor(value.values, value.element)
         if isinstance(value, ir.SymbolAttr) and not value.nested:
             return ir.StringAttr(value.name)
         if isinstance(value, ir.EnumAttr) and value.kind in VERSIONED_KINDS:
@@ -92,6 +97,13 @@ class Raised(_Converter):
 
     def __init__(self, lacking: dict[str, None]) -> None:
         self.lacking = lacking
+        self._arrays: dict[ir.Attribute, ir.DenseArrayAttr] = {}
+
+    def array(self, value: ir.Attribute, element: ir.Type) -> ir.DenseArrayAttr:
+        made = self._arrays.get(value)
+        if made is None or made.element is not element:
+            made = self._arrays[value] = ir.DenseArrayAttr(_as_list(value, element), element)
+        return made
 
     def leaf(self, value: ir.Attribute) -> ir.Attribute:
         if not isinstance(value, ir.EnumAttr | ir.StructAttr) or not value.kind.startswith("vhlo."):
@@ -112,11 +124,11 @@ class Raised(_Converter):
     def _fields(self, value: ir.StructAttr) -> dict[str, Field]:
         kinds = history.STRUCTS[value.kind].fields
         if value.fields.keys() != kinds.keys():
-            raise _wrong_kind()
+            raise wrong_kind()
         fields = dict(value.fields)
         for name, field in value.fields.items():
             if not _fits(field, kinds[name]):
-                raise _wrong_kind()
+                raise wrong_kind()
             if isinstance(field, ir.StringAttr):
                 symbol = kinds[name] == "symbol"
                 fields[name] = ir.SymbolAttr(field.value) if symbol else field.value

@@ -1032,9 +1032,12 @@ class Program(object):
     # vhlo.tuple_v1            types
     # vhlo.future_v1           types
     # vhlo.func_v1             input, result types    how many are inputs
-    # vhlo.quant_v1            storage, expressed     min, max, scale (f64 bits), zero point
-    # vhlo.quant_per_axis_v1   storage, expressed     dimension, min, max, scales, zero points
+    # vhlo.quant_v1            storage, expressed     signed, min, max, scale (f64 bits), zero point
+    # vhlo.quant_per_axis_v1   storage, expressed     dimension, signed, min, max, scales,
+    #                                                 zero points
     # text                     string: any other type, as MLIR spells it
+    #
+    # `signed` is 1 or 0. MLIR's storage `u8` is vhlo.i8_v1 with 0, and `ui8` is vhlo.ui8_v1 with 0.
     # Program
     def Types(self):
         o = flatbuffers.number_types.UOffsetTFlags.py_type(self._tab.Offset(8))
