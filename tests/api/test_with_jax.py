@@ -1,0 +1,88 @@
+"""Against real JAX, jaxlib and XLA."""
+
+import numpy as np
+import pytest
+
+import portable
+from portable import stablehlo as ours
+from tests.samples import ERF, MLP, refusal, write
+
+jax = pytest.importorskip("jax")
+
+from jax._src.interpreters.mlir import make_ir_context  # noqa: E402
+from jaxlib.mlir import ir  # noqa: E402
+from jaxlib.mlir.dialects import stablehlo as theirs  # noqa: E402
+
+from tools import xla  # noqa: E402
+from tools.benchmark import models  # noqa: E402
+
+QUANTIZED = "func.func private @f(tensor<2x!quant.uniform<i8:f32, 1.000000e+00>>)"
+
+
+def test_a_transformer_gives_the_same_bits_through_an_old_target():
+    parameters = models.transformer_parameters(2, 16, 32)
+    tokens = np.arange(16, dtype=np.int32).reshape(2, 8)
+    exported = jax.export.export(jax.jit(lambda t: models.transformer(parameters, t)))(tokens)
+    original = exported.mlir_module()
+    restored = portable.deserialize_portable_artifact(write(original, "1.0.0"))
+    before, after = (xla.compile(text)(tokens)[0] for text in (original, restored))
+    assert before.std() > 0 and before.tobytes() == after.tobytes()
+
+
+def test_an_ir_module_is_taken_and_left_as_it_was():
+    module = ir.Module.parse(MLP, make_ir_context())
+    before = str(module)
+    assert write(module) == write(MLP)
+    assert str(module) == before
+
+
+@pytest.mark.parametrize("make_context", [make_ir_context, ir.Context])
+@pytest.mark.parametrize("text", [MLP, ERF, QUANTIZED])
+def test_a_context_gets_a_module_of_its_own(make_context, text):
+    context, artifact = make_context(), portable.serialize_portable_artifact(text, "current", True)
+    module = portable.deserialize_portable_artifact(context, artifact)
+    assert isinstance(module, ir.Module) and module.context is context
+    assert str(module) == portable.deserialize_portable_artifact(artifact)
+
+
+def test_something_else_is_no_context():
+    refusal("bad-option", portable.deserialize_portable_artifact, object(), write())
+
+
+def test_the_drop_in_and_jaxlib_read_each_other():
+    context = make_ir_context()
+    expected = str(ir.Module.parse(MLP, context))
+    for writer, reader in ((ours, theirs), (theirs, ours)):
+        module = ir.Module.parse(MLP, context)
+        for artifact in (
+            writer.serialize_portable_artifact(module, target="1.0.0"),
+            writer.serialize_portable_artifact_str(MLP, "1.0.0"),
+        ):
+            assert str(reader.deserialize_portable_artifact(context, artifact)) == expected
+            plain = reader.deserialize_portable_artifact_str(artifact)
+            assert str(ir.Module.parse(plain, context)) == expected
+            assert portable.diff(
+                ours.serialize_portable_artifact_str(plain, "1.0.0"), artifact
+            ).same
+
+
+def test_the_drop_in_answers_questions_on_versions():
+    assert ours.get_smaller_version("1.10.0", "1.9.7") == "1.9.7"
+    refusal("bad-target", ours.get_smaller_version, "1.2", "1.3.0")
+    assert ours.get_minimum_version() == theirs.get_minimum_version()
+    for module in (ours, theirs):
+        members = module.StablehloCompatibilityRequirement.__members__
+        found = {n: ours.get_version_from_compatibility_requirement(m) for n, m in members.items()}
+        assert found == {"NONE": "1.25.0", "WEEK_4": "1.22.0", "WEEK_12": "1.19.0", "MAX": "0.9.0"}
+
+
+def test_a_jax_export_is_retargeted_with_its_vjp(tmp_path):
+    x = np.float32([0.5, 1.5])
+    data = jax.export.export(jax.jit(lambda v: jax.numpy.exp(v).sum()))(x).serialize(vjp_order=1)
+    assert not portable.check(data, "1.8.0").ok
+    portable.convert(data, path := tmp_path / "old.jaxexport", "1.8.0")
+    assert portable.check(path, "1.8.0").ok
+    gradient = jax.grad(jax.export.deserialize(bytearray(path.read_bytes())).call)(x)
+    np.testing.assert_allclose(gradient, np.exp(x), rtol=1e-6)
+    with pytest.warns(portable.PortableWarning, match="pytrees"):
+        portable.convert(data, tmp_path / "plain.shlo")

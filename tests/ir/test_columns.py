@@ -1,0 +1,38 @@
+import pytest
+
+from portable import ir, text
+from tests.samples import MLP, refusal
+
+
+def test_building_undoes_flattening():
+    columns = text.parse(MLP)
+    rebuilt = ir.build(ir.flatten(columns.ops[0]).replace(ops=()))
+    assert rebuilt.ops[0] is not columns.ops[0]
+    assert text.print_module(rebuilt.ops[0], True, True) == text.print_module(
+        columns.ops[0], True, True
+    )
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        "op_forms",
+        "op_locations",
+        "operands",
+        "region_sizes",
+        "region_arguments",
+        "argument_locations",
+    ],
+)
+@pytest.mark.parametrize("change", [lambda c: c[:-1], lambda c: [*c, 0], lambda c: [*c[:-1], 999]])
+def test_columns_that_do_not_fit_are_refused(column, change):
+    columns = text.parse(MLP)
+    refusal("damaged", ir.build, columns.replace(**{column: change(getattr(columns, column))}))
+
+
+def test_a_value_cannot_be_used_outside_its_region():
+    inner = ir.Argument(ir.F32)
+    holder = ir.make_op("a.holder", ir.NO_ATTRIBUTES, (), (), [ir.Region([inner])])
+    user = ir.make_op("a.user", ir.NO_ATTRIBUTES, [inner], ())
+    module = ir.make_op("builtin.module", ir.NO_ATTRIBUTES, (), (), [ir.Region((), [holder, user])])
+    assert "a.user" in refusal("structure", ir.flatten, module)

@@ -1,0 +1,104 @@
+"""Many files: in processes, on a Dask cluster and over HTTP, all on loopback."""
+
+import dataclasses
+import functools
+import json
+import multiprocessing
+import os
+import threading
+from concurrent.futures import ProcessPoolExecutor
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+import portable
+from portable import progress
+from portable.cli.main import main
+from tests.samples import MLP, TAN, with_weight, write
+
+
+@pytest.fixture
+def registry(tmp_path):
+    kinds = [write(MLP, "1.0.0"), write(TAN, format="bytecode"), write()[:-1]]
+    (folder := tmp_path / "registry").mkdir()
+    for number in range(300):
+        (folder / f"{number:03}.shlo").write_bytes(kinds[number % 3])
+    return folder
+
+
+def check_while(kill, registry, executor):
+    """Calls `kill` once, when the first results are in and the rest are under way."""
+    killed = []
+
+    def listen(stage, done, total):
+        if done and not killed:
+            killed.append(kill())
+
+    token = progress.listener.set(listen)
+    try:
+        report = portable.check(registry, "1.0.0", executor=executor)
+    finally:
+        progress.listener.reset(token)
+    assert killed
+    return report
+
+
+def test_a_pool_whose_worker_dies(registry):
+    expected = portable.check(registry, "1.0.0")
+    assert sum(file.ok for file in expected.files) == 100
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+        assert (
+            check_while(lambda: next(iter(pool._processes.values())).kill(), registry, pool)
+            == expected
+        )
+
+
+def test_a_cluster_whose_worker_dies(registry, command):
+    distributed = pytest.importorskip("distributed")
+    expected = portable.check(registry, "1.0.0")
+    settings = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **settings) as cluster:
+        flags = ["--target=1.0.0", "--json", "--scheduler", cluster.scheduler_address]
+        assert json.loads(command(main, "check", registry, *flags).out) == dataclasses.asdict(
+            expected
+        )
+        with distributed.Client(cluster) as client:
+            kill = functools.partial(os.kill, cluster.workers[0].pid, 9)
+            assert check_while(kill, registry, client.get_executor(pure=False)) == expected
+
+
+class Handler(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def url(tmp_path):
+    pytest.importorskip("aiohttp")
+    handler = functools.partial(Handler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        server.handle_error = lambda *_: None  # A client that needs only the head hangs up.
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def test_urls_of_files_folders_and_patterns(url, tmp_path):
+    (tmp_path / "a.shlo").write_bytes(write(MLP, "1.0.0"))
+    (tmp_path / "b.bc").write_bytes(write(TAN, format="bytecode"))
+    for given in (f"{url}/", [f"{url}/*.shlo", f"{url}/b.bc"]):
+        report = portable.check(given, "1.0.0")
+        assert [(f.path, f.ok) for f in report.files] == [
+            (f"{url}/a.shlo", True),
+            (f"{url}/b.bc", False),
+        ]
+    assert portable.verify(f"{url}/missing.shlo").files[0].error.code == "io"
+
+
+def test_inspect_leaves_remote_weights_alone(url, tmp_path):
+    damaged = write(with_weight(100_000)[0])[:-1] + b"\xaa"
+    (tmp_path / "m.shlo").write_bytes(damaged)
+    found = portable.inspect(f"{url}/m.shlo")
+    assert (found.error, found.fingerprint, found.size) == (None, None, len(damaged))
+    assert found.sizes["weights"] == 400_000 and "main" in found.signatures
+    assert not portable.verify(f"{url}/m.shlo").ok
