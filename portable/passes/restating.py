@@ -68,18 +68,19 @@ class Retyper(Builder):
         if op.name in _CASTS and new.form.operand_types == new.form.result_types:
             return new.operands
         if name := _TYPED_ATTRIBUTE.get(op.name):
-            form = new.form.updated({name: self._attribute(op.form.attributes[name])})
+            form = new.form.updated({name: self._attribute(op.form.attributes[name], new.form)})
             new = ir.Op(form, new.operands, new.regions, new.location)
         return self.keep(new)
 
-    def _attribute(self, old: ir.Attribute) -> ir.Attribute:
+    def _attribute(self, old: ir.Attribute, form: ir.Form) -> ir.Attribute:
         match old:
             case ir.TypeAttr(type):
                 return ir.TypeAttr(self.type(type))
             case ir.IntegerAttr(value, type):
                 return ir.IntegerAttr(value, self.type(type))
-            case ir.DenseAttr():
-                return old.with_type(ir.ranked(self.type(old.type)))
+            case ir.DenseAttr():  # A quantized constant's value may have its storage type.
+                described = ir.ranked((form.result_types or form.operand_types)[0])
+                return old.with_type(old.type.with_element(described.element))
         return old
 
 

@@ -85,8 +85,8 @@ def full(b: Builder, dense: ir.DenseAttr, shape: Sequence[Size]) -> ir.Value:
     """A tensor filled with one scalar."""
     type = type_of(shape, dense.type.element)
     if type.is_static:
-        return b.op("constant", value=dense.with_type(type), type=type)
-    return broadcast(b, b.op("constant", value=dense, type=dense.type), shape)
+        return b.dense(dense.with_type(type))
+    return broadcast(b, b.dense(dense), shape)
 
 
 def zeros(b: Builder, shape: Sequence[Size], element: ir.Type) -> ir.Value:

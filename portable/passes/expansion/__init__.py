@@ -18,7 +18,6 @@ from portable.passes.expansion import (
     calls,
     collectives,
     locations,
-    meshes,
     reductions,
 )
 from portable.passes.expansion.step import Step
@@ -30,7 +29,8 @@ STEPS = (*arithmetic.steps, *batching.steps, *calls.steps, *collectives.steps, *
 _DIALECT_STEPS = (
     Step(chlo.EXACT, None, "StableHLO ops"),
     Step(chlo.APPROXIMATE, None, "StableHLO ops", may_round=True),
-    Step(shape_dialect.rules, None, "StableHLO ops on tensors of i32"),
+    Step(shape_dialect.rules, None, "StableHLO ops"),
+    Step(shape_dialect.further_rules, None, "StableHLO ops"),
 )
 
 
@@ -74,7 +74,7 @@ class _Expander(Builder):
     def __init__(self, module: ir.Op, target: Version, steps: Iterable[Step]) -> None:
         super().__init__(Rules())
         self.counts: Counter[tuple[str, str, bool]] = Counter()
-        for step in (*meshes.steps(module), *steps):
+        for step in (*collectives.mesh_steps(module), *steps):
             if step.since is None or target < step.since:
                 for name, rules in step.rules.by_name.items():
                     for rule in rules:

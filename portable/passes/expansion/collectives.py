@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from portable import ir
+from portable import ir, limits, opset
+from portable.errors import PortableError
+from portable.ir import arrays
+from portable.opset import meshes
 from portable.passes.builder import Builder
 from portable.passes.expansion.step import Steps
 from portable.passes.restating import restate
@@ -13,6 +16,7 @@ steps = Steps()
 
 
 @steps("all_gather all_reduce all_to_all", "1.5", "one op for each operand")
+@steps("collective_reduce", "1.19", "one op for each operand")
 @steps("collective_broadcast", "1.20", "one op for each operand")
 def several_operands(b: Builder, op: ir.Op) -> Sequence[ir.Value] | None:
     if len(op.operands) == 1 or op.form.flag("has_dynamic_root"):
@@ -23,22 +27,61 @@ def several_operands(b: Builder, op: ir.Op) -> Sequence[ir.Value] | None:
     ]
 
 
+def _groups(op: ir.Op) -> list[list[int]]:
+    """Of an op that has one operand and a fixed root, without the -1 that pads them; else none."""
+    table = op.form.get("replica_groups", ir.DenseAttr)
+    if not table or len(op.operands) != 1 or op.form.flag("has_dynamic_root"):
+        return []
+    limits.TABLE.check(table.type.size)
+    rows = arrays.to_array(table).tolist() if table.type.size else []
+    return list(filter(None, ([id for id in row if id >= 0] for row in rows)))
+
+
+def _permute(b: Builder, op: ir.Op, value: ir.Value, pairs: list[tuple[int, int]]) -> ir.Value:
+    """A process that is no target gets zeros."""
+    channel = op.form.attributes.get("channel_handle")
+    return b.op("collective_permute", value, source_target_pairs=pairs, channel_handle=channel)
+
+
 @steps("collective_broadcast", "0.16", "a tree of collective_permute")
 def broadcast(b: Builder, op: ir.Op) -> ir.Value | None:
-    """Each round doubles the processes that have the value. Those in no group get zeros."""
-    table = op.form.get("replica_groups", ir.DenseAttr)
-    if not table or not table.type.size or len(op.operands) != 1 or len(op.results) != 1:
+    """Each round doubles the processes that have the value."""
+    if not (groups := _groups(op)):
         return None
-    ids, width = table.integers(), table.type.shape[1]
-    groups = [[i for i in ids[row : row + width] if i >= 0] for row in range(0, len(ids), width)]
-    channel = op.form.attributes.get("channel_handle")
-
-    def permute(value: ir.Value, pairs: list[tuple[int, int]]) -> ir.Value:
-        return b.op("collective_permute", value, source_target_pairs=pairs, channel_handle=channel)
-
-    value = permute(op.operands[0], [(group[0], group[0]) for group in groups if group])
-    for reached in (1 << level for level in range((width - 1).bit_length())):
-        pairs = [pair for group in groups for pair in zip(group[:reached], group[reached:])]
-        is_target = permute(b.constant(True, ir.I1), pairs)
-        value = b.op("select", is_target, permute(value, pairs), value)
+    value = _permute(b, op, op.operands[0], [(group[0], group[0]) for group in groups])
+    for level in range((max(map(len, groups)) - 1).bit_length()):
+        pairs = [pair for group in groups for pair in zip(group[: 2**level], group[2**level :])]
+        is_target = _permute(b, op, b.constant(True, ir.I1), pairs)
+        value = b.op("select", is_target, _permute(b, op, value, pairs), value)
     return value
+
+
+@steps("collective_reduce", "1.19", "all_reduce, whose result only the root keeps")
+def reduce(b: Builder, op: ir.Op) -> ir.Value | None:
+    """On a channel, all_reduce groups the processes otherwise."""
+    channel = op.form.get("channel_handle", ir.StructAttr)
+    if not (groups := _groups(op)) or (channel and channel.integer("handle") > 0):
+        return None
+    table = op.form.attributes["replica_groups"]
+    (total,) = b.ops(
+        "all_reduce", *op.operands, types=[op.type], regions=op.regions, replica_groups=table
+    )
+    return _permute(b, op, total, [(group[0], group[0]) for group in groups])
+
+
+def mesh_steps(module: ir.Op) -> Steps:
+    """They need the module, in which a mesh may be a symbol."""
+    declared = Steps()
+    names = [name for name, op in opset.OPS.items() if "replica_groups" in op.attributes]
+
+    @declared(" ".join(names), "1.16", "the same op, with its replica groups listed")
+    def list_groups(b: Builder, op: ir.Op) -> Sequence[ir.Value] | None:
+        if not (axes := op.form.get("replica_groups", ir.StructAttr)):
+            return None
+        try:
+            groups = meshes.replica_groups(axes, module)
+        except PortableError as error:
+            raise op.error(error.code, error.reason) from None
+        return restate(b, op, op.operands, replica_groups=groups)
+
+    return declared

@@ -18,6 +18,8 @@ from portable.passes.registry import register
 from portable.passes.restating import restate
 
 rules = Rules()
+further_rules = Rules()
+"""For `expand` only: the pass refuses or keeps these ops, as libStablehlo's does."""
 _CAST = "builtin.unrealized_conversion_cast"
 
 
@@ -25,14 +27,17 @@ _CAST = "builtin.unrealized_conversion_cast"
 def legalize_shapes(module: ir.Op) -> ir.Op:
     """Replace shape computations with StableHLO ops on tensors of i32."""
     for op in (module := Builder(rules).run(module)).walk():
-        if op.form.dialect in ("shape", "tensor") and op.name != "tensor.cast":
-            raise op.error("pass-failed", "it has no StableHLO equivalent")
+        illegal = op.form.dialect in ("shape", "tensor") or op.name == "arith.muli"
+        if illegal and op.name != "tensor.cast":
+            hint = "--expand (expand=True) rewrites more ops." * (op.name in further_rules.by_name)
+            raise op.error("pass-failed", "this pass has no StableHLO equivalent for it", hint)
     return remove_casts(module)
 
 
 def remove_casts(module: ir.Op) -> ir.Op:
     """Drop what the rules looked through. In place."""
-    remove_unused(module, lambda op: op.name in (_CAST, "arith.constant") and bool(op.results))
+    names = (_CAST, "arith.constant", "shape.cstr_broadcastable")
+    remove_unused(module, lambda op: op.name in names and bool(op.results))
     return module
 
 
@@ -67,7 +72,7 @@ def _extents(b: Builder, op: ir.Op, dense: ir.DenseAttr) -> ir.Value:
     numbers = stored.integers()
     _require(op, all(ir.I32.wrap(n) == n for n in numbers), "a constant does not fit in i32")
     narrow = ir.DenseAttr.of_integers(numbers, dense.type.shape, ir.I32)
-    return b.op("constant", value=narrow, type=narrow.type)
+    return b.dense(narrow)
 
 
 def _cast_in(b: Builder, op: ir.Op, value: ir.Value) -> ir.Value:
@@ -85,7 +90,7 @@ def _cast_in(b: Builder, op: ir.Op, value: ir.Value) -> ir.Value:
     if isinstance(constant, ir.DenseAttr):
         if element is ir.INDEX:
             return _extents(b, op, constant)
-        return b.op("constant", value=constant, type=constant.type)
+        return b.dense(constant)
     type = ir.TensorType(
         value.shape if is_tensor else (), ir.I32 if element is ir.INDEX else element
     )
@@ -141,14 +146,32 @@ def num_elements(b: Builder, op: ir.Op) -> ir.Value:
 
 
 @rules("shape.broadcast")
+def broadcast_pair(b: Builder, op: ir.Op) -> ir.Value | None:
+    return broadcast(b, op) if len(op.operands) == 2 else None
+
+
+@further_rules("shape.broadcast")
 def broadcast(b: Builder, op: ir.Op) -> ir.Value:
-    _require(op, len(op.operands) == 2, f"it must have two operands, not {len(op.operands)}")
-    operands = [_cast_in(b, op, value) for value in op.operands]
-    short, long = sorted(operands, key=lambda value: value.shape)
-    if missing := long.shape[0] - short.shape[0]:
-        short = b.op("concatenate", b.constant(1, ir.I32, [missing]), short, dimension=0)
-    left, right = expressions(b, short, long)
-    return _result(b, op, where(left.eq(1), right, left).value)
+    joined = _cast_in(b, op, op.operands[0]) if op.operands else shapes.vector(b, [])
+    for operand in op.operands[1:]:
+        short, joined = sorted((joined, _cast_in(b, op, operand)), key=lambda value: value.shape)
+        if missing := joined.shape[0] - short.shape[0]:
+            short = b.op("concatenate", b.constant(1, ir.I32, [missing]), short, dimension=0)
+        left, right = expressions(b, short, joined)
+        joined = where(left.eq(1), right, left).value
+    return _result(b, op, joined)
+
+
+@further_rules("shape.assuming")
+def assuming(b: Builder, op: ir.Op) -> Sequence[ir.Value]:
+    """The ops inside it fail by themselves on shapes that do not broadcast."""
+    return b.inline(op.regions[0], ())
+
+
+@further_rules("arith.constant")
+def tensor_constant(b: Builder, op: ir.Op) -> ir.Value | None:
+    value = op.form.get("value", ir.DenseAttr)
+    return b.dense(value) if value and value.type.element is not ir.INDEX else None
 
 
 @rules("tensor.dim")
@@ -199,10 +222,24 @@ def index_cast(b: Builder, op: ir.Op) -> ir.Value:
     return _result(b, op, shapes.convert(b, _cast_in(b, op, source), element))
 
 
+_ARITHMETIC = {
+    "arith.addi": "add",
+    "arith.divsi": "divide",
+    "arith.muli": "multiply",
+    "arith.subi": "subtract",
+}
+
+
 @rules("arith.muli")
-def muli(b: Builder, op: ir.Op) -> ir.Value:
-    _require(op, _element(op.type) is ir.INDEX, f"only index is shape arithmetic, not {op.type}")
-    return _result(b, op, b.op("multiply", *[_cast_in(b, op, value) for value in op.operands]))
+def muli(b: Builder, op: ir.Op) -> ir.Value | None:
+    return arithmetic(b, op) if _element(op.type) is ir.INDEX else None
+
+
+@further_rules(*_ARITHMETIC)
+def arithmetic(b: Builder, op: ir.Op) -> ir.Value:
+    operands = [_cast_in(b, op, value) for value in op.operands]
+    _require(op, operands[0].element is not ir.I1, "StableHLO has no arithmetic on booleans")
+    return _result(b, op, b.op(_ARITHMETIC[op.name], *operands))
 
 
 @rules(

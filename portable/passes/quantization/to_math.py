@@ -36,7 +36,7 @@ def legalize_to_math(module: ir.Op) -> ir.Op:
 
 
 def _storage(element: ir.Type) -> ir.Type:
-    return element.storage if isinstance(element, ir.QuantizedType) else element
+    return element.declared_storage if isinstance(element, ir.QuantizedType) else element
 
 
 def _is_quantized(op: ir.Op) -> bool:
@@ -146,20 +146,23 @@ def add(b: Builder, op: ir.Op) -> ir.Value | None:
     return qdq.quantize(b, (x - -y).value, op.type)
 
 
-_ORDERING = ("maximum", "minimum", "select")
+_EXTREMES = ("maximum", "minimum")
+_CHOOSING = (*_EXTREMES, "select")
 
 
-@rules(*qdq.MOVING, *_ORDERING)
+@rules(*qdq.MOVING, *_CHOOSING)
 def requantizing(b: Builder, op: ir.Op) -> Replacement:
     """With one set of parameters throughout, these work on the stored integers as they are."""
-    found = filter(None, map(parameters, op.form.operand_types + op.form.result_types))
+    found = list(filter(None, map(parameters, op.form.operand_types + op.form.result_types)))
     kinds = {(q.storage, q.min, q.max, frozenset(zip(q.scales, q.zero_points))) for q in found}
-    return qdq.unfuse(b, op) if len(kinds) > 1 else None
+    # `u8` is declared as i8, in which its values have another order.
+    reordered = op.name.endswith(_EXTREMES) and any(q.storage is not _storage(q) for q in found)
+    return qdq.unfuse(b, op) if len(kinds) > 1 or reordered else None
 
 
 # The collectives give zeros, not stored zeros, to the processes that receive nothing.
 rules(
-    *[name for name in qdq.COMPUTING if name not in _ORDERING],
+    *[name for name in qdq.COMPUTING if name not in _CHOOSING],
     *("collective_broadcast", "collective_permute", "dynamic_iota", "iota"),
 )(qdq.unfuse)
 
