@@ -31,7 +31,8 @@ class DenseAttr(Attribute):
 
     Elements are little-endian and row-major. One that is narrower than a byte, a boolean too, is in
     the low bits of a byte of its own, whose other bits are zero. Where all elements are equal, only
-    one is held and `is_splat` is true. A quantized tensor holds its stored integers.
+    one is held and `is_splat` is true; as in MLIR, an empty tensor may be a splat too. A quantized
+    tensor holds its stored integers.
     """
 
     __slots__ = ("_content", "is_splat", "type")
@@ -47,9 +48,7 @@ class DenseAttr(Attribute):
         if len(view) not in (step, step * type.size):
             reason = f"{type} needs {step * type.size} bytes of data, not {len(view)}"
             raise PortableError("invalid-attribute", reason)
-        if not type.size:
-            view = view[:0]
-        elif len(view) > step and _repeats(view, step):
+        if len(view) > step and _repeats(view, step):
             view = view[:step]
         if len(view) <= SMALL:
             return intern(cls, type, bytes(view))
