@@ -19,6 +19,7 @@ class _Rows:
         self.references: list[int] = []
         self.number_counts: list[int] = []
         self.numbers: list[int] = []
+        self.by_text: dict[str, int] = {}
 
     def add(self, kind: int, references: list[int], numbers: Sequence[int]) -> int:
         self.kinds.append(kind)
@@ -62,10 +63,17 @@ class Encoder(dict[Reference, int]):
         if kind == "weight":
             assert isinstance(value, ir.DenseAttr)
             numbers = (self.weights.add(value),)
-        elif kind == "text" and str(references[0]).startswith(("#", "!")):
-            self.has_other_dialects = True
+        elif kind == "text":
+            return self.setdefault(value, self._text_row(rows, str(references[0])))
         self[value] = row = rows.add(self[kind], [*map(self.__getitem__, references)], numbers)
         return row
+
+    def _text_row(self, rows: _Rows, spelled: str) -> int:
+        if spelled.startswith(("#", "!")):
+            self.has_other_dialects = True
+        if spelled not in rows.by_text:  # An opaque value may be spelled like one that we know.
+            rows.by_text[spelled] = rows.add(self["text"], [self[spelled]], ())
+        return rows.by_text[spelled]
 
     def tables(self, columns: ir.Columns) -> dict[str, Table]:
         forms, index_of = columns.forms, self.__getitem__

@@ -34,6 +34,14 @@ class Tables:
         self.segments = segments
         self.types: list[ir.Type] = []
         self.attributes: list[ir.Attribute] = []
+        self._parsed: set[tuple[int, str]] = set()
+
+    def text(self, references: Items, table: str) -> str:
+        """Each is given once, or many short rows could have one long string parsed for ever."""
+        if (key := (_only(references), table)) in self._parsed:
+            raise ValueError
+        self._parsed.add(key)
+        return self.strings[key[0]]
 
     def types_at(self, references: Items) -> list[ir.Type]:
         return [self.types[index] for index in references]
@@ -109,13 +117,13 @@ def _parse(parse: Callable[[str], T], opaque: Callable[[str], T], spelled: str) 
 def _text_type(tables: Tables, references: Items, _: Items) -> ir.Type:
     from portable import text
 
-    return _parse(text.parse_type, ir.OpaqueType, tables.strings[_only(references)])
+    return _parse(text.parse_type, ir.OpaqueType, tables.text(references, "type"))
 
 
 def _text_attribute(tables: Tables, references: Items, _: Items) -> ir.Attribute:
     from portable import text
 
-    return _parse(text.parse_attribute, ir.OpaqueAttr, tables.strings[_only(references)])
+    return _parse(text.parse_attribute, ir.OpaqueAttr, tables.text(references, "attribute"))
 
 
 def _small_tensor(tables: Tables, references: Items, _: Items) -> ir.Attribute:

@@ -100,6 +100,7 @@ def ByteStringsEnd(builder):
 
 # Types or attributes. A row is a kind, a list of references and a list of numbers. The kind says
 # which table each reference is to; within its own table, a row refers only to earlier rows.
+# No two rows of the kind `text` in one table have the same string.
 class Rows(object):
     __slots__ = ['_tab']
 
