@@ -11,6 +11,7 @@ import collections
 import json
 import os
 import random
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -46,6 +47,14 @@ for line in sys.stdin:
         print(json.dumps(str(error)), flush=True)
 """
 CRASHED = "libStablehlo crashed"
+# Programs without a meaning that libStablehlo overlooks, by a pattern for our refusal: an operand too
+# many, a negative size or dimension, and per-axis scales from nowhere.
+OVERLOOKED = (
+    "with lists of equal length",
+    "top_k: k is -",
+    "(fft_length|broadcast_dimensions) is .* at least 0",
+    "only a per-axis operand broadcasts",
+)
 PLAIN_ELEMENTS = "i1 i4 i8 i32 i64 ui8 ui32 si32 i7 index bf16 f16 f32 f64 f8E4M3FN tf32"
 ELEMENT_TYPES = [text.parse_type(name) for name in (*PLAIN_ELEMENTS.split(), *ELEMENTS.values())]
 CONSTANT = "stablehlo.constant"
@@ -321,7 +330,9 @@ def compare(reference, by_name, count, seed):
     for _, mutant in zip(range(count), Mutator(seed).mutants(by_name)):
         program = mutant.program()
         ours, theirs = our_refusal(program), reference.refusal(program)
-        if bool(ours) != bool(theirs):
+        if not theirs and re.search("|".join(OVERLOOKED), ours):
+            outcomes["we refuse, libStablehlo overlooks"] += 1
+        elif bool(ours) != bool(theirs):
             disagreements.append((program, ours, theirs))
             outcomes["disagree"] += 1
         elif theirs == CRASHED:

@@ -135,4 +135,6 @@ def merge(types: Sequence[ir.Type], *, most_specific: bool) -> ir.Type | None:
         merged = [pair for pair in map(combine, merged, dimensions_of(type)) if pair]
         if not len(merged) == rank == type.rank:
             return None
+    if ranked[0].bounds is None:  # libStablehlo then forgets the bounds of the others.
+        return ranked[0].with_shape([size for size, _ in merged])
     return from_dimensions(merged, ranked[0].element)

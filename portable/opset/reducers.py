@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from portable import ir
-from portable.opset.compatibility import compatible_shapes, compatible_sizes
+from portable.opset.compatibility import compatible_sizes, element_of, shapes_match
 from portable.opset.constraints import Broken, show
 
 
@@ -45,28 +45,30 @@ def accumulators(
 
     It works on scalars, though libStablehlo also takes any selection of the `allowed` sizes.
     """
-    count = len(inputs)
-    types = [*region.argument_types, *[value.type for value in region.returned]]
-    tensors = [type for type in types if isinstance(type, ir.TensorType)]
-    if len(region.arguments) != 2 * count or not len(tensors) == len(types) == 3 * count:
+    count, arguments = len(inputs), region.argument_types
+    returned = [value.type for value in region.returned]
+    if len(arguments) != 2 * count or len(returned) != count:
         text = f"the region must take {2 * count} tensors and return {count}"
         raise Broken(label, f"{text}, but is {signature(region)}")
     for index, input in enumerate(inputs):
-        left, right, result = tensors[index::count]
+        left, right, result = arguments[index], arguments[count + index], returned[index]
+        element = element_of(result)
         if not (
-            left.element is result.element
-            and same_or_floats(right.element, result.element)
-            and compatible_shapes(left.shape, result.shape)
-            and compatible_shapes(right.shape, result.shape)
+            isinstance(right, ir.TensorType)
+            and element_of(left) is element
+            and same_or_floats(right.element, element)
+            and shapes_match(left, result)
+            and shapes_match(right, result)
         ):
-            raise Broken(label, f"the region must return what it takes, but is {signature(region)}")
+            text = "the region must return tensors like those that it takes"
+            raise Broken(label, f"{text}, but is {signature(region)}")
         if not _promotes(input.element, right.element) or not _is_subsequence(right.shape, allowed):
             raise Broken(label, f"a region that takes {right} cannot combine elements of {input}")
         if not inits:
             continue
         init = inits[index]
-        if not _promotes(init.element, result.element):
+        if not _promotes(init.element, element):
             raise Broken(init_label, f"the elements of {init} cannot be combined into {result}")
-        if not compatible_shapes(init.shape, result.shape):
+        if not shapes_match(init, result):
             raise Broken(label, f"the region returns {result}, but starts from {init}")
-    return [result.element for result in tensors[2 * count :]]
+    return list(map(element_of, returned))

@@ -8,7 +8,9 @@ from portable import ir
 from portable.opset import windows
 from portable.opset.compatibility import (
     compatible_shapes,
+    element_of,
     select_dimensions,
+    shapes_match,
     tensor,
 )
 from portable.opset.constraints import (
@@ -110,8 +112,9 @@ def _infer_select_and_scatter(form: ir.Form, regions: Sequence[ir.Region]) -> Se
     counts = windows.count_windows(operand.shape, sizes, strides, padding, ones, ones)
     if not compatible_shapes(counts, source.shape):
         raise Broken("C2", f"source is {source}, but there are {show_shape(counts)} windows")
+    scalar = operand.with_shape(())
     fits = [
-        isinstance(t, ir.TensorType) and not t.rank and same_or_floats(t.element, operand.element)
+        shapes_match(t, scalar) and same_or_floats(element_of(t), scalar.element)
         for t in select.argument_types
     ]
     if fits != [True, True] or not _is_predicate(select):

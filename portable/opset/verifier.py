@@ -9,6 +9,7 @@ from __future__ import annotations
 import importlib
 from collections.abc import Mapping, Sequence
 from itertools import compress
+from operator import indexOf
 
 from portable import ir
 from portable.errors import PortableError, did_you_mean
@@ -16,7 +17,7 @@ from portable.opset.declaration import OPS, OpDef
 from portable.opset.form_checks import FormChecker, check_results
 
 # Declared in `dialects/`, and imported when a program first uses them.
-OTHER_DIALECTS = ("arith", "check", "chlo", "interpreter", "sdy", "shape", "tensor")
+OTHER_DIALECTS = ("arith", "check", "chlo", "func", "interpreter", "sdy", "shape", "tensor", "vhlo")
 _OWN_DIALECTS = ("stablehlo", "func", "builtin")
 _MODULE = "builtin.module"
 _LONGEST_REASON = 2000
@@ -117,7 +118,8 @@ class _Verifier:
         forms, declarations = columns.forms, self._declared
         for name in {form.name for form in forms}:
             declarations[name] = None if self._is_trusted(name) else lookup(name)
-        for index, form in enumerate(forms):
+        for index in dict.fromkeys(columns.op_forms):
+            form = forms[index]
             if form.is_verified:
                 continue
             try:
@@ -127,8 +129,7 @@ class _Verifier:
                 elif not self._is_trusted(form.name):
                     self._check_undeclared(form)
             except PortableError as error:
-                if index in columns.op_forms:
-                    raise _blame(columns.ops[columns.op_forms.index(index)], error) from None
+                raise _blame(columns.ops[indexOf(columns.op_forms, index)], error) from None
         visited = {name for name, d in declarations.items() if d and _needs_visit(d)}
         return [form.name in visited or form.region_count > 0 for form in forms]
 

@@ -5,8 +5,8 @@
       ok: 2x3xf32 => ?x3xf32; 2xf32 => 5xf32
 
 An op is its names, operands and results, then its attributes, then each region's signature; a line
-that starts with `    ` continues the one before. A tensor type has no `tensor<…>` around it, `~4` is
-a dynamic size with the bound 4, `2xi64=[1,2]` is a constant, and `(1, 2)` is an `array<i64>`.
+that is indented by four continues the one before. A tensor type has no `tensor<…>` around it, `~4`
+is a dynamic size with the bound 4, `2xi64=[1,2]` is a constant, and `(1, 2)` is an `array<i64>`.
 
 An edit replaces the first occurrence of each text. It starts with `ok`, with the label of the
 constraint that it breaks, or with words from the message.
@@ -59,12 +59,14 @@ def _types(words):
     return ", ".join(spell_type(word.partition("=")[0]) for word in words)
 
 
-def _region(signature, body):
+def _region(signature):
     inputs, results = (side.split() for side in signature.split("->"))
     arguments = ", ".join(f"%b{i}: {spell_type(word)}" for i, word in enumerate(inputs))
     values = ", ".join(f"%r{i}" for i in range(len(results)))
-    make = f'{values} = "{body}"() : () -> ({_types(results)})\n' if results else ""
-    return f'{{\n^bb0({arguments}):\n{make}"stablehlo.return"({values}) : ({_types(results)}) -> ()\n}}'
+    cast = '"builtin.unrealized_conversion_cast"()'
+    make = f"{values} = {cast} : () -> ({_types(results)})\n" if results else ""
+    end = f'"stablehlo.return"({values}) : ({_types(results)}) -> ()'
+    return f"{{\n^bb0({arguments}):\n{make}{end}\n}}"
 
 
 def program(op, shorthand):
@@ -81,7 +83,7 @@ def program(op, shorthand):
     attributes = re.sub(r"\(([-\d, ]+)\)", r"array<i64: \1>", attributes).replace(
         "()", "array<i64>"
     )
-    bodies = ", ".join(_region(r, "builtin.unrealized_conversion_cast") for r in regions)
+    bodies = ", ".join(map(_region, regions))
     uses = ", ".join(f"%a{index}" for index in range(len(operands)))
     lines.append(
         f'"{op}"({uses}) {bodies and f"({bodies})"} {{{attributes}}}'

@@ -29,7 +29,8 @@ CONV = (
 # In the shorthand of the cases; here the results are exactly what must be inferred.
 EXACT = [
     ("add", "?x~5x~4x?xf32 2x~3x4x?xf32 -> 2x~3x4x?xf32"),
-    ("select", "i1 ?x3xf32 ~2x?xf32 -> ~2x3xf32"),
+    ("select", "i1 ~2x?xf32 ?x3xf32 -> ~2x3xf32"),
+    ("multiply", "?x3xf32 ~2x?xf32 -> ?x3xf32"),
     (
         "compare",
         "~2xf32 ?xf32 -> ~2xi1 | comparison_direction = #stablehlo<comparison_direction EQ>",
