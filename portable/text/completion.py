@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 CLOSED_DIALECTS = ("stablehlo", "chlo", "builtin")
 """All of their ops are declared, so any other name is a mistake."""
 
+_OWN_PREFIXES = ("stablehlo.", "func.", "builtin.")
 # Most defaults stay absent. These are written into every op that lacks them.
 _POPULATED = {
     "stablehlo.infeed": "infeed_config",
@@ -38,7 +39,8 @@ def add_properties(
         draft.attributes[ir.PROPERTIES] = ir.DictAttr(properties)
         return
     for name, value in properties.items():
-        if name in declared.attributes:
+        # The owners of other dialects may add attributes at any time.
+        if name in declared.attributes or not declared.name.startswith(_OWN_PREFIXES):
             draft.attributes[name] = value
         # That op's padding attribute had no effect, and is gone since 0.20.0.
         elif (declared.name, name) != ("stablehlo.dynamic_conv", "padding"):
@@ -68,7 +70,7 @@ def complete(
 
 def _modern(value: ir.DenseAttr, kind: str) -> ir.Attribute:
     type = value.type
-    if type.element is not _ARRAYS.get(kind) or type.rank != 1:
+    if type.element is not _ARRAYS.get(kind) or type.rank > 1:
         return value
     limits.RANK.check(type.size)
     return ir.DenseArrayAttr(value.integers(), type.element)

@@ -61,6 +61,8 @@ def _tensor_type(p: Parser) -> ir.TensorType | None:
         return None
     if not isinstance(type, ir.TensorType) or not type.is_static:
         raise p.error(f"a constant needs a static shape, not {type}", start, "invalid-attribute")
+    if type.size >> 63:
+        raise p.error("a constant has fewer than 2^63 elements", start, "invalid-attribute")
     return None if isinstance(type.element, ir.OpaqueType) else type
 
 

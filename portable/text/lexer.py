@@ -1,4 +1,8 @@
-"""MLIR's tokens, with one of lookahead, and errors that point into the text."""
+"""MLIR's tokens, with one of lookahead, and errors that point into the text.
+
+Tokens are most of the cost of parsing. So a few rules first try one pattern for the spelling that
+printers give them, and read token by token only where that does not match.
+"""
 
 from __future__ import annotations
 
@@ -11,24 +15,25 @@ from portable.errors import Code, PortableError, printable
 STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"'
 BARE_NAME = r"[A-Za-z_][A-Za-z0-9_$.]*+"
 SUFFIX = r"(?:[0-9]++|[A-Za-z$._-][A-Za-z0-9$._-]*+)"
-VALUE_NAME = rf"%{SUFFIX}(?:#[0-9]++)?"
-# Beyond MLIR's blanks: what editors and web pages leave behind, a Latin-1 no-break space included.
-_BLANKS = r"[\s\0\x1a\ufeff\u200b\udca0]*+"
-_GAP = rf"{_BLANKS}(?://[^\n\r]*+{_BLANKS})*+"
+VALUE_NAME = rf"%{SUFFIX}(?:[#][0-9]++)?"
+SIMPLE_TENSOR = r"tensor<(?:(?:[0-9]++|\?)x)*+[a-z][A-Za-z0-9]*+>"
+"""The commonest types are one token."""
 _TOKEN = re.compile(
-    rf"""{_GAP}(
+    rf"""[ \n]*+(
         [(),:=<>\[\]}}]
       | {VALUE_NAME}
-      | tensor<(?:(?:[0-9]++|\?)x)*+[a-z][A-Za-z0-9]*+>  # The commonest types are one token.
-      | @?{BARE_NAME}
+      | {SIMPLE_TENSOR}
+      | {BARE_NAME}
       | -?(?:0x[0-9a-fA-F]++|[0-9]++(?:\.[0-9]*+(?:[eE][-+]?[0-9]++)?)?)
-      | -> | \{{-\# | \#-\}}
+      | -> | \{{(?:-\#)? | \#-\}}
       | [\#!^]{SUFFIX}
-      | @?{STRING}
-      | . |
-    )""".replace("(?:#[", r"(?:\#["),
+      | @?{STRING} | @{BARE_NAME}
+    )""",
     re.VERBOSE,
 ).match
+# Beyond MLIR's blanks: what editors and web pages leave behind, a Latin-1 no-break space included.
+_GAP = r"(?:[\s\0\x1a\ufeff\u200b\udca0]++|//[^\n\r]*+)*+(.?)"
+_INTEGERS = re.compile(r"\[((?:-?[0-9]{1,18}(?:, -?[0-9]{1,18})*+)?)\]").match
 _EXCERPT_WIDTH = 120
 _ESCAPES = {b'"': b'"', b"\\": b"\\", b"n": b"\n", b"t": b"\t"}
 
@@ -50,21 +55,27 @@ class Lexer:
         """Take the token."""
         token = self.token
         self.last = end = self.end
-        found = _TOKEN(self.text, end)
-        assert found
+        found = _TOKEN(self.text, end) or self._after_gap(end)
         self.token = found[1]
         self.start, self.end = found.span(1)
         return token
 
     def seek(self, position: int) -> None:
-        self.end = position
-        self.advance()
+        """Go on from here: a caller has read up to it with a pattern of its own."""
+        self.last = position
+        found = _TOKEN(self.text, position) or self._after_gap(position)
+        self.token = found[1]
+        self.start, self.end = found.span(1)
 
     def peek(self) -> str:
         """The token after the next."""
-        found = _TOKEN(self.text, self.end)
-        assert found
-        return found[1]
+        return (_TOKEN(self.text, self.end) or self._after_gap(self.end))[1]
+
+    def _after_gap(self, position: int) -> re.Match[str]:
+        """The token after comments and rare blanks. Any other character is a token by itself."""
+        gap = re.compile(_GAP).match(self.text, position)
+        assert gap
+        return _TOKEN(self.text, gap.start(1)) or gap
 
     def accept(self, token: str) -> bool:
         if self.token != token:
@@ -116,7 +127,7 @@ class Lexer:
             return int(token)
         if token in ("true", "false"):
             return int(self.advance() == "true")
-        if not self.at_number() or "." in token:
+        if not self.at_number() or "." in (self.peek() if token == "-" else token):
             raise self.expected("an integer")
         value = to_integer(self.number())
         if not -(1 << bits - 1) <= value < 1 << bits - 1:
@@ -124,6 +135,9 @@ class Lexer:
         return value
 
     def integers(self) -> list[int]:
+        if found := _INTEGERS(self.text, self.start):
+            self.seek(found.end())
+            return list(map(int, found[1].split(", "))) if found[1] else []
         return [self.integer() for _ in self.each("[", "]")]
 
     def string(self) -> str:

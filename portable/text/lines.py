@@ -1,8 +1,8 @@
 """A cache in front of the parser.
 
 A large program repeats few forms, so most lines differ from an earlier one only in their value
-names and their location. The parser reads the first such line, and the rest are looked up. Whatever
-is unusual, every error included, is left to the parser.
+names and their location, or else in their types too. The parser reads the first such line, and the
+rest are looked up. Whatever is unusual, every error included, is left to the parser.
 """
 
 from __future__ import annotations
@@ -11,15 +11,17 @@ import re
 from typing import TYPE_CHECKING
 
 from portable import ir
-from portable.text import locations
-from portable.text.lexer import VALUE_NAME
+from portable.errors import PortableError
+from portable.text import locations, types
+from portable.text.lexer import SIMPLE_TENSOR
 
 if TYPE_CHECKING:
     from portable.text.parser import Parser
 
 _LONGEST = 2000
-_split_at_names = re.compile(f"({VALUE_NAME})").split
-_ALIAS_USE = r"(#[a-z]\w*+)\)"
+_split_at_names = re.compile(r"(%[\w#]++)", re.ASCII).split
+_is_new_name = re.compile(r"%[A-Za-z_]\w*+").fullmatch
+_is_simple_tensor = re.compile(SIMPLE_TENSOR).fullmatch
 _ALIAS_LINE = (
     r"(#loc[0-9]*+) = loc\((?:callsite\((#loc[0-9]*+) at (#loc[0-9]*+)\)"
     r'|"([^"\\\n]*+)"(?:\((#loc[0-9]*+)\)'
@@ -38,27 +40,30 @@ class LineCache:
         self.parser = parser
         self.known: dict[str, Known] = {}
         """By a line without its names and location."""
+        self.similar: dict[tuple[str, bool], Known] = {}
+        """By the same without its types, and whether those are a function type."""
         self.locations: dict[str, ir.Location] = {}
-        """By what follows `loc(` on a line."""
+        """By the text after `loc` that ends a line."""
 
     def take_ops(self, ops: list[ir.Op]) -> None:
-        """Add at least one op: the known lines from here on, or else one that the parser reads."""
+        """Add at least one op: the known lines from here on, and one that the parser reads."""
         p = self.parser
-        start = p.text.find("\n", p.last, p.start)
-        if start < 0 or p.token[:1] != "%":
+        start = p.text.rfind("\n", p.last, p.start) + 1
+        if not start or p.token[:1] != "%":
             ops.append(p.op()[0])
             return
-        start = p.text.rfind("\n", start, p.start) + 1
         count = len(ops)
         previous, start, parts = self._take_known(ops, start)
         if len(ops) > count:
+            p.located += ops[count:]
             p.seek(start - 1)
             if p.token in _CONTINUATIONS:
                 ops.pop()
                 p.values.popitem()
                 p.seek(previous)
-                ops.append(p.op()[0])
-            return
+                parts = []
+            elif len(parts) < 3 or p.start != start + len(parts[0]):
+                return
         op, draft = p.op()
         ops.append(op)
         if (
@@ -70,62 +75,89 @@ class LineCache:
             and head.isascii()
         ):
             anchor = draft.anchor if p.keep_locations else draft.start
-            column = anchor - start - len(parts[1]) + 1
-            self.known["%".join(parts[::2])] = (op.form, draft.applies, column)
+            key = "\n".join(parts[::2])
+            known = self.known[key] = (op.form, draft.applies, anchor - start - len(parts[1]) + 1)
+            before, _, stated = key.rpartition(" : ")
+            if draft.types_at == draft.end - len(stated):
+                self.similar[before, stated[0] == "("] = known
 
     def _take_known(self, ops: list[ir.Op], start: int) -> tuple[int, int, list[str]]:
         """Gives the starts of the last line taken and of the next, and the next line's parts."""
         p, known, places = self.parser, self.known, self.locations
-        text, values, located, filename = p.text, p.values, p.located, p.filename
-        previous, line, stop, new = start, 0, p.next_report, object.__new__
+        text, values, filename = p.text, p.values, p.filename
+        previous, line, stop, new, join = start, 0, p.next_report, object.__new__, "\n".join
         operands: tuple[ir.Value, ...]
         while start <= stop and (end := text.find("\n", start, start + _LONGEST)) >= 0:
-            head, has_location, tail = text[start:end].rpartition(" loc(")
+            head, has_location, tail = text[start:end].rpartition(" loc")
             parts = _split_at_names(head if has_location else tail)
-            if (found := known.get("%".join(parts[::2]))) is None:
+            key = join(parts[::2])
+            if (found := known.get(key) or self._with_other_types(key)) is None:
                 return previous, start, parts
             form, applies, column = found
-            types, name = form.operand_types, parts[1]
             try:
-                if len(parts) == 7:
-                    a, b = operands = (values[parts[3]], values[parts[5]])
-                    fits = (a.type, b.type) == types
-                elif len(parts) == 5:
+                if len(parts) == 5:
                     operands = (values[parts[3]],)
-                    fits = (operands[0].type,) == types
+                    given: tuple[ir.Type, ...] = (operands[0].type,)
+                elif len(parts) == 7:
+                    a, b = operands = (values[parts[3]], values[parts[5]])
+                    given = (a.type, b.type)
                 else:
-                    operands = tuple([self._value(used) for used in parts[3::2]])
-                    fits = tuple([value.type for value in operands]) == types
+                    operands = tuple(map(values.__getitem__, parts[3::2]))
+                    given = tuple([value.type for value in operands])
             except KeyError:
                 break
-            if not fits or name in values or "#" in name:
+            name = parts[1]
+            if given != form.operand_types or name in values:
+                break
+            if not name[1:].isdigit() and not _is_new_name(name):
                 break
             if has_location:
-                location = places.get(tail) or self._location(tail, end)
-                if location is None:
+                if (location := places.get(tail) or self._location(tail, end)) is None:
                     break
                 line = 0
             else:
                 line = line + 1 if line else p.line_and_column(start)[0]
                 location = ir.FileLoc(filename, (line, column + len(name)))
-            op = new(ir.Op)  # Op.__init__, inlined: this loop is most of the time of a parse.
-            op.form, op.type, op.operands, op.location = form, form.type, operands, location
+            op = values[name] = new(ir.Op)  # Op.__init__, inlined: most of a parse is this loop.
+            op.form = form
+            op.type = form.type
+            op.operands = operands
+            op.location = location
             op.regions = (p.applied(applies, location),) if applies else ()
-            values[name] = op
             ops.append(op)
-            located.append(op)
             previous, start = start, end + 1
         return previous, start, []
 
-    def _value(self, name: str) -> ir.Value:
-        return self.parser.values[name]
+    def _with_other_types(self, key: str) -> Known | None:
+        before, _, stated = key.rpartition(" : ")
+        if (similar := self.similar.get((before, stated[:1] == "("))) is None:
+            return None
+        p, (like, _, column) = self.parser, similar
+        try:
+            if stated[:1] != "(":
+                if not _is_simple_tensor(stated):
+                    return None
+                result = types.parse_simple(p, stated)
+                inputs = [result] * len(like.operand_types)
+            else:
+                found = types.SIMPLE_SIGNATURE(stated)
+                if found is None or found.end() != len(stated):
+                    return None
+                inputs, result = types.simple_signature(p, found)
+        except PortableError:
+            return None
+        form = ir.Form(like.name, like.attributes, inputs, (result,))
+        known = self.known[key] = (form, None, column)
+        return known
 
     def _location(self, tail: str, end: int) -> ir.Location | None:
-        p = self.parser
-        if not p.keep_locations or not (use := re.fullmatch(_ALIAS_USE, tail, re.ASCII)):
-            return None
-        self.locations[tail] = location = p.alias_use(use[1], end - len(tail))
-        return location
+        p, resume = self.parser, self.parser.last
+        p.seek(end - len(tail) - len("loc"))
+        location = p.trailing_location()
+        if location is not None and p.last == end:
+            self.locations[tail] = location
+        p.seek(resume)
+        return self.locations.get(tail)
 
     def take_aliases(self) -> bool:
         """Define the location aliases from here on that have one of the usual shapes."""

@@ -25,7 +25,7 @@ def name_values(
     the group. Nothing is named inside an op that `is_hidden` accepts.
     """
     names: dict[ir.Value, str] = {}
-    hints: dict[ir.Form, str | None] = {}
+    numbered: set[ir.Form] = set()
     number = argument = 0
     stack: list[tuple[ir.Op, ir.Region, int, int, int, frozenset[str]]] = [
         (module, region, 0, 0, 0, frozenset()) for region in module.regions
@@ -53,9 +53,14 @@ def name_values(
         owners = []
         for op in region.ops:
             form = op.form
-            if (hint := hints.get(form, "?")) == "?":
-                hint = hints[form] = None if generic else _result_hint(form)
-            if not form.is_plain:
+            if form in numbered:
+                names[op] = f"%{number}"
+                number += 1
+                continue
+            hint = None if generic else _result_hint(form)
+            if form.is_plain and hint is None:
+                numbered.add(form)
+            elif not form.is_plain:
                 if op.regions and not is_hidden(op):
                     owners.append(op)
                 if not form.result_types:

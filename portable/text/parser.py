@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable, Sequence
 
 from portable import ir, limits, opset, progress
 from portable.errors import PortableError, did_you_mean
 from portable.text import attributes, completion, dense, locations, syntax, types
-from portable.text.lexer import Lexer, clipped
+from portable.text.lexer import SIMPLE_TENSOR, Lexer, clipped
 from portable.text.lines import LineCache
 from portable.text.syntax.model import Draft, Parameter
 
 _PROGRESS_STEP = 1 << 20
+_ALIAS_IN_BRACKETS = re.compile(r"\((#[a-z]\w*+)\)", re.ASCII).match
+_TYPE_AND_NAME = re.compile(rf' ({SIMPLE_TENSOR}) loc\("([^"\\\n]*+)"\)').match
 
 
 class AliasUse(ir.Location):
@@ -94,7 +97,13 @@ class Parser(Lexer):
             self.aliases[name] = self.attribute()
 
     def op(self) -> tuple[ir.Op, Draft]:
-        results = self._result_names() if self.token[:1] == "%" else []
+        start, name, results = self.start, self.token, None
+        if name[:1] == "%":
+            if len(name) > 1 and "#" not in name and self.text.startswith(" = ", self.end):
+                self.seek(self.end + 2)
+                results = [(name, start, 1)]
+            else:
+                results = self._result_names()
         draft = self._generic() if self.token[:1] == '"' else self._pretty()
         draft.end = self.last
         location = self.trailing_location() or self.here(
@@ -121,6 +130,9 @@ class Parser(Lexer):
                 return names
 
     def _name_results(self, op: ir.Op, names: list[tuple[str, int, int]]) -> None:
+        if op.form.is_plain and len(names) == 1 == names[0][2]:
+            self.define(names[0][0], names[0][1], op)
+            return
         results, named = op.results, sum([count for _, _, count in names])
         if named != len(results):
             reason = f"{op.name} has {len(results)} results here, but {named} are named"
@@ -133,12 +145,10 @@ class Parser(Lexer):
             first += count
 
     def _pretty(self) -> Draft:
-        start, name = self.start, self.word("an op")
-        draft = Draft(name, start, syntax.find(name))
-        if draft.declared is None:
+        start, name = self.start, self.advance() if self.token in opset.OPS else self.word("an op")
+        if (declared := opset.OPS.get(name) or syntax.find(name)) is None:
             raise self._unknown_op(name, start)
-        draft.name = draft.declared.name
-        template = syntax.template(draft.declared)
+        draft, template = Draft(declared.name, start, declared), syntax.template(declared)
         if template is None:
             hint = f'Write it as "{name}"(operands) {{attributes}} : (types) -> types.'
             raise self.error(f"{name} has only the generic form", start, hint=hint)
@@ -180,6 +190,7 @@ class Parser(Lexer):
             draft.regions = [self.region() for _ in self.each("(", ")")]
         self.dictionary(draft)
         self.expect(":")
+        draft.types_at = self.start
         draft.operand_types, draft.result_types = types.parse_signature(self)
 
     def dictionary(self, draft: Draft) -> None:
@@ -235,7 +246,9 @@ class Parser(Lexer):
         """Any number, without brackets. A comma that no operand follows is left."""
         if self.token[:1] == "%":
             self.operand(draft)
-            while self.token == "," and self.peek()[:1] == "%":
+            while self.token == "," and (
+                self.text.startswith(" %", self.end) or self.peek()[:1] == "%"
+            ):
                 self.advance()
                 self.operand(draft)
 
@@ -264,6 +277,12 @@ class Parser(Lexer):
     def parameter(self, dictionaries: list[ir.DictAttr] | None = None) -> Parameter:
         """`%name: type loc(…)`. A function's have attributes too, which `dictionaries` collects."""
         start, name = self.start, self.new_name()
+        if self.token == ":" and (usual := _TYPE_AND_NAME(self.text, self.end)):
+            type, location = types.parse_simple(self, usual[1]), ir.NameLoc(usual[2])
+            self.seek(usual.end())
+            if dictionaries is not None:
+                dictionaries.append(ir.NO_ATTRIBUTES)
+            return Parameter(name, start, type, location)
         self.expect(":")
         type = self.type()
         if dictionaries is not None:
@@ -321,10 +340,15 @@ class Parser(Lexer):
     def trailing_location(self) -> ir.Location | None:
         if self.token != "loc":
             return None
+        location: ir.Location
+        if usual := _ALIAS_IN_BRACKETS(self.text, self.end):
+            location = self.alias_use(usual[1], usual.start(1))
+            self.seek(usual.end())
+            return location if self.keep_locations else None
         self.advance()
         self.expect("(")
         if self.token[:1] == "#":
-            location: ir.Location = self.alias_use(self.token, self.start)
+            location = self.alias_use(self.token, self.start)
             self.advance()
         else:
             location = locations.parse_location(self)

@@ -132,7 +132,7 @@ class _Spellings(dict[ir.Type, str]):
 def _generic(view: View, declared: opset.OpDef | None) -> str:
     text, entries = f"({', '.join(view.operands)})", view.form.attributes.entries
     if entries:
-        own = declared.attributes if declared else ()
+        own = declared.attributes if declared and ir.PROPERTIES not in entries else ()
         if properties := [item for item in entries.items() if item[0] in own]:
             text += f" <{{{spelling.entries(properties)}}}>"
         elif ir.PROPERTIES in entries:

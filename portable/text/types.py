@@ -9,7 +9,7 @@ from portable import ir, limits
 from portable.errors import PortableError, did_you_mean
 from portable.ir.floats import FORMATS
 from portable.text import numbers, opaque
-from portable.text.lexer import clipped, to_integer
+from portable.text.lexer import SIMPLE_TENSOR, clipped, to_integer
 
 if TYPE_CHECKING:
     from portable.text.parser import Parser
@@ -22,6 +22,9 @@ _KEYWORDS: dict[str, ir.Type] = {
     "f80": ir.OpaqueType("f80"),
     "f128": ir.OpaqueType("f128"),
 }
+SIMPLE_SIGNATURE = re.compile(
+    rf"\(({SIMPLE_TENSOR}(?:, {SIMPLE_TENSOR})*+|)\) -> ({SIMPLE_TENSOR})"
+).match
 _DIMENSION = r"\s*+([0-9]++|\?)\s*+x"
 
 
@@ -31,7 +34,8 @@ def parse_type(p: Parser) -> ir.Type:
         p.advance()
         return known
     try:
-        if (simple := _one_token(token)) is not None:
+        simple = parse_simple(p, token) if token.startswith("tensor<") else _scalar(token)
+        if simple is not None:
             p.types[token] = simple
             p.advance()
             return simple
@@ -55,7 +59,31 @@ def parse_results(p: Parser) -> list[ir.Type]:
     return [parse_type(p) for _ in p.each("(", ")")] if p.token == "(" else [parse_type(p)]
 
 
+def parse_simple(p: Parser, token: str) -> ir.Type:
+    """A type that matches SIMPLE_TENSOR."""
+    if (type := p.types.get(token)) is None:
+        dimensions, _, name = token[7:-1].replace("index", "INDEX").rpartition("x")
+        name = name.replace("INDEX", "index")
+        if (element := p.types.get(name) or _scalar(name)) is None:
+            reason = f"'{clipped(name)}' is not an element type"
+            raise PortableError("syntax", reason, hint=did_you_mean(name, FORMATS))
+        p.types[name] = element
+        shape = map(_size, dimensions.split("x")) if dimensions else ()
+        type = p.types[token] = ir.TensorType(shape, element)
+    return type
+
+
+def simple_signature(p: Parser, found: re.Match[str]) -> tuple[list[ir.Type], ir.Type]:
+    """The types in a match of SIMPLE_SIGNATURE."""
+    inputs = [parse_simple(p, token) for token in found[1].split(", ")] if found[1] else []
+    return inputs, parse_simple(p, found[2])
+
+
 def parse_signature(p: Parser) -> tuple[list[ir.Type], list[ir.Type]]:
+    if found := SIMPLE_SIGNATURE(p.text, p.start):
+        inputs, result = simple_signature(p, found)
+        p.seek(found.end())
+        return inputs, [result]
     if p.token != "(":
         aliased = p.types.get(p.token)
         if not isinstance(aliased, ir.FunctionType):
@@ -69,17 +97,10 @@ def parse_signature(p: Parser) -> tuple[list[ir.Type], list[ir.Type]]:
 
 def at_type(p: Parser) -> bool:
     token = p.token
-    return token[:1] in ("(", "!") or token in _COMPOUND or _one_token(token) is not None
+    return token.startswith(("(", "!", "tensor<")) or token in _COMPOUND or bool(_scalar(token))
 
 
-def _one_token(token: str) -> ir.Type | None:
-    if token.startswith("tensor<"):
-        *sizes, name = token[7:-1].replace("index", "INDEX").split("x")
-        name = name.replace("INDEX", "index")
-        if (element := _one_token(name)) is None:
-            reason = f"'{clipped(name)}' is not an element type"
-            raise PortableError("syntax", reason, hint=did_you_mean(name, FORMATS))
-        return ir.TensorType(map(_size, sizes), element)
+def _scalar(token: str) -> ir.Type | None:
     if token in FORMATS:
         return ir.FloatType(token)
     sign, letter, width = token.partition("i")

@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from portable import ir, opset
-from portable.text.syntax import control_flow, dialects, functions, short, signatures, tensors
+from portable.text.syntax import control_flow, dialects, functions, short, signatures, tensors, vhlo
 from portable.text.syntax.model import Draft, Part, View
 
 if TYPE_CHECKING:
     from portable.text.parser import Parser
 
-_PARTS = {**control_flow.PARTS, **dialects.PARTS, **functions.PARTS, **tensors.PARTS}
+_PARTS = {**control_flow.PARTS, **dialects.PARTS, **functions.PARTS, **tensors.PARTS, **vhlo.PARTS}
 _ELEMENT = r"( *)(\[[^\]]*\]\?|: \w+$|\{\}|<\w+>|[%$][\w*]+|\w+|\S)"
 # An op of another dialect may have come from an artifact unverified.
 _ALWAYS_VERIFIED = ("stablehlo", "func", "builtin")
@@ -24,7 +24,7 @@ def find(name: str) -> opset.OpDef | None:
     """The op that a name in the pretty form means; `func` and `builtin` may be left out."""
     if "." in name:
         return opset.lookup(name)
-    return opset.lookup(f"func.{name}") or opset.lookup(f"builtin.{name}")
+    return opset.OPS.get(f"builtin.{name}") or opset.lookup(f"func.{name}")
 
 
 @functools.cache

@@ -34,6 +34,8 @@ class Draft:
     """Where its text ends, before any location."""
     operand_types: list[ir.Type] | None = None
     """As stated; None where the syntax states none."""
+    types_at: int | None = None
+    """Where its types begin, if they are a function type or the one type of all its values."""
     result_types: Sequence[ir.Type] = ()
     regions: Sequence[ir.Region] = ()
     applies: tuple[ir.Form, ir.Form] | None = None

@@ -30,7 +30,7 @@ def _abbreviated(
 
     def parse(p: Parser, draft: Draft) -> Stated:
         if p.token == "(" or isinstance(p.types.get(p.token), ir.FunctionType):
-            return types.parse_signature(p)
+            return _parse_function(p, draft)
         return expand(p, draft)
 
     def show(view: View) -> str:
@@ -40,7 +40,13 @@ def _abbreviated(
     return _style(parse, show)
 
 
+def _parse_function(p: Parser, draft: Draft) -> Stated:
+    draft.types_at = p.start
+    return types.parse_signature(p)
+
+
 def _parse_same(p: Parser, draft: Draft) -> Stated:
+    draft.types_at = p.start
     type = p.type()
     return [type] * len(draft.operands), [type]
 
@@ -144,6 +150,11 @@ def _element(stated: list[ir.Type]) -> ir.Type:
     return getattr(stated[0], "element", ir.NONE)
 
 
+def _callee(stated: list[ir.Type], count: int) -> Stated:
+    inputs, results = getattr(stated[0], "inputs", ()), getattr(stated[0], "results", ())
+    return [*stated, *inputs], list(results)
+
+
 def _operand_types(form: ir.Form) -> Sequence[ir.Type]:
     return form.operand_types
 
@@ -153,13 +164,14 @@ def _first_operand_type(form: ir.Form) -> Sequence[ir.Type]:
 
 
 STYLES = {
-    "function": _style(lambda p, draft: types.parse_signature(p), View.signature),
+    "function": _style(_parse_function, View.signature),
     "same": _abbreviated(_parse_same, _same),
     "select": _abbreviated(_parse_select, _select),
     "complex": _abbreviated(_parse_complex, _complex),
     "tuple": _style(_parse_tuple, _show_tuple),
     "pairwise": _implied(_operand_types, lambda stated, _: (stated, stated)),
     "witness": _implied(_operand_types, lambda stated, _: (stated, [ir.WITNESS])),
+    "callee": _implied(_first_operand_type, _callee),
     "dim": _implied(_first_operand_type, lambda stated, _: ([*stated, ir.INDEX], [ir.INDEX])),
     "extract": _implied(
         _first_operand_type,

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from portable.text.parser import Parser
 
 _SLICE = ("start_indices", "limit_indices", "strides")
+_RANGE = r"[0-9]{1,18}(?::[0-9]{1,18}){1,2}"
+_RANGES = re.compile(rf"\[({_RANGE}(?:, {_RANGE})*+)\]").match
 _WINDOW = {
     "stride": "window_strides",
     "pad": "padding",
@@ -46,13 +48,19 @@ def _show_constant(view: View) -> str:
 
 
 def _parse_ranges(p: Parser, draft: Draft) -> None:
-    starts, limits, strides = [], [], []
-    for _ in p.each("[", "]"):
-        starts.append(p.integer())
-        p.expect(":")
-        limits.append(p.integer())
-        strides.append(p.integer() if p.accept(":") else 1)
-    draft.attributes.update(zip(_SLICE, map(ir.DenseArrayAttr, (starts, limits, strides))))
+    if usual := _RANGES(p.text, p.start):
+        p.seek(usual.end())
+        ranges = [[*map(int, item.split(":")), 1] for item in usual[1].split(", ")]
+    else:
+        ranges = [_parse_range(p) for _ in p.each("[", "]")]
+    columns = zip(*ranges) if ranges else ((), (), ())
+    draft.attributes.update(zip(_SLICE, map(ir.DenseArrayAttr, columns)))
+
+
+def _parse_range(p: Parser) -> list[int]:
+    start = p.integer()
+    p.expect(":")
+    return [start, p.integer(), p.integer() if p.accept(":") else 1]
 
 
 def _show_ranges(view: View) -> str:
