@@ -38,3 +38,5 @@ TABLE_ITEMS = Limit(1 << 24, "the number of items in the lists of one table of a
 SEGMENTS = Limit(1 << 18, "the number of distinct weights")
 FRAME_BYTES = Limit(1 << 26, "the decompressed size of one frame of a weight in bytes")
 FEATURES = Limit(256, "the number of features in an artifact")
+MESH_DEVICES = Limit(1 << 20, "the number of devices in a mesh or in replica groups")
+COPIED_OPS = Limit(1 << 16, "the number of ops in a region that a pass has to copy")

@@ -14,7 +14,7 @@ def replica_groups(groups: ir.StructAttr, module: ir.Op) -> list[list[int]]:
     """The devices that differ only along the named axes, or parts of axes, form a group."""
     sizes, ids = _mesh(groups.fields["mesh"], module)
     count = math.prod(sizes.values())
-    limits.TABLE.check(count)
+    limits.MESH_DEVICES.check(count)
     if min(sizes.values(), default=1) < 1 or len(ids) not in (0, count):
         raise Broken("", "the sizes of the mesh's axes do not match its devices")
     offsets, firsts = [0], list(range(count))
@@ -55,7 +55,7 @@ def _mesh(mesh: object, module: ir.Op) -> tuple[dict[str, int], Sequence[int]]:
         sizes[str(axis.get("name"))] = size if isinstance(size, int) else 0
     if not isinstance(ids := fields.get("device_ids"), ir.DenseAttr):
         return sizes, ()
-    limits.TABLE.check(ids.type.size)
+    limits.MESH_DEVICES.check(ids.type.size)
     return sizes, ids.integers()
 
 

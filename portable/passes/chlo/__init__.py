@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from portable import ir
+from portable.passes import foreign
 from portable.passes.builder import Builder, Rules
 from portable.passes.chlo import (
     bessel,
@@ -39,4 +40,4 @@ class _Legalizer(Builder):
 @register("chlo-legalize-to-stablehlo")
 def legalize_chlo(module: ir.Op) -> ir.Op:
     """Replace CHLO ops with StableHLO ops."""
-    return _Legalizer(RULES).run(module)
+    return _Legalizer(RULES).run(foreign.checked(module))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from portable import ir, opset
+from portable import ir, limits, opset
 from portable.passes import shapes
 from portable.passes.builder import Builder, Rules
 from portable.passes.chlo.formulas import require_ranked
@@ -57,7 +57,9 @@ def scan(b: Builder, op: ir.Op) -> Values:
     samples: Values = body.returned[:count]
     if not all(value.tensor.is_static for value in samples):
         # Only the body knows the sizes of its outputs, so it is tried once, on zeros.
-        if any(map(_may_act, op.walk())):
+        inner = list(op.walk())
+        limits.COPIED_OPS.check(len(inner))  # Nested scans double at each level.
+        if any(map(_may_act, inner)):
             raise op.error("pass-failed", "a body with side effects needs static output shapes")
         blanks = [
             shapes.zeros(b, _without(shapes.sizes(b, x), dimension), x.element) for x in inputs
@@ -67,7 +69,7 @@ def scan(b: Builder, op: ir.Op) -> Values:
         shapes.zeros(b, _with(shapes.sizes(b, value), dimension, length), value.element)
         for value in samples
     ]
-    return _as_results(b, op, _loop(b, length, [*outputs, *inits], step))
+    return _as_results(b, op, _loop(b, op, length, [*outputs, *inits], step))
 
 
 def _may_act(op: ir.Op) -> bool:
@@ -129,7 +131,9 @@ def ragged_dot(b: Builder, op: ir.Op) -> Values:
         return end, _put(b, result, _dot(b, op, *sides, type), 0, index)
 
     result = shapes.zeros(b, shape if group else [count, *shape], op.element)
-    return _as_results(b, op, _loop(b, count, [shapes.zeros(b, outer, ir.I64), result], step)[1:])
+    return _as_results(
+        b, op, _loop(b, op, count, [shapes.zeros(b, outer, ir.I64), result], step)[1:]
+    )
 
 
 _DOT_FIELDS = (
@@ -153,10 +157,12 @@ def _dot(b: Builder, op: ir.Op, lhs: ir.Value, rhs: ir.Value, type: ir.Type) -> 
     return b.op("dot_general", lhs, rhs, type=type, **attributes)
 
 
-def _loop(b: Builder, count: Size, state: Values, step: Callable[..., Values]) -> Values:
+def _loop(b: Builder, op: ir.Op, count: Size, state: Values, step: Callable[..., Values]) -> Values:
     """`state = step(index, *state)` for each index below `count`."""
     if count == 0:  # The step could not even be typed: it slices an empty dimension.
         return state
+    if isinstance(count, int) and count > ir.I32.max:
+        raise op.error("pass-failed", f"its {count:,} steps are more than an i32 can count")
     limit, first = shapes.scalar(b, count), shapes.scalar(b, 0)
     types = [value.type for value in (first, *state)]
 

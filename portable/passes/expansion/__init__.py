@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from portable import ir, versions
 from portable.errors import PortableError
-from portable.passes import chlo, pipeline
+from portable.passes import chlo, foreign, pipeline
 from portable.passes.builder import Builder, Replacement, Rule, Rules
 from portable.passes.expansion import (
     arithmetic,
@@ -48,7 +48,8 @@ class Rewrite(NamedTuple):
 
 def expand(module: ir.Op, target: Version) -> tuple[ir.Op, list[Rewrite]]:
     """Legalize CHLO and shape computations, and rewrite what is too new for `target`."""
-    expander = _Expander(module, target, (*_DIALECT_STEPS, *STEPS))
+    steps = (*_DIALECT_STEPS, *calls.unsharded_steps(module), *STEPS)
+    expander = _Expander(foreign.checked(module), target, steps)
     expanded = shape_dialect.remove_casts(expander.run(module))
     report = [Rewrite(op, n, became, rounds) for (op, became, rounds), n in expander.counts.items()]
     return (pipeline.verified(expanded) if report else module), sorted(report)

@@ -32,7 +32,7 @@ def _groups(op: ir.Op) -> list[list[int]]:
     table = op.form.get("replica_groups", ir.DenseAttr)
     if not table or len(op.operands) != 1 or op.form.flag("has_dynamic_root"):
         return []
-    limits.TABLE.check(table.type.size)
+    limits.MESH_DEVICES.check(table.type.size)
     rows = arrays.to_array(table).tolist() if table.type.size else []
     return list(filter(None, ([id for id in row if id >= 0] for row in rows)))
 

@@ -11,8 +11,8 @@ from collections.abc import Sequence
 
 from portable import ir, limits
 from portable.ir.rewriter import remove_unused
-from portable.passes import shapes
-from portable.passes.builder import Builder, Rules
+from portable.passes import foreign, shapes
+from portable.passes.builder import Builder, Replacement, Rules
 from portable.passes.expressions import expressions, where
 from portable.passes.registry import register
 from portable.passes.restating import restate
@@ -26,10 +26,11 @@ _CAST = "builtin.unrealized_conversion_cast"
 @register("shape-legalize-to-stablehlo")
 def legalize_shapes(module: ir.Op) -> ir.Op:
     """Replace shape computations with StableHLO ops on tensors of i32."""
-    for op in (module := Builder(rules).run(module)).walk():
+    module = Builder(rules).run(foreign.checked(module))
+    for op in module.walk():
         illegal = op.form.dialect in ("shape", "tensor") or op.name == "arith.muli"
         if illegal and op.name != "tensor.cast":
-            hint = "--expand (expand=True) rewrites more ops." * (op.name in further_rules.by_name)
+            hint = "--expand (expand=True) has one." if op.name in further_rules.by_name else ""
             raise op.error("pass-failed", "this pass has no StableHLO equivalent for it", hint)
     return remove_casts(module)
 
@@ -146,7 +147,7 @@ def num_elements(b: Builder, op: ir.Op) -> ir.Value:
 
 
 @rules("shape.broadcast")
-def broadcast_pair(b: Builder, op: ir.Op) -> ir.Value | None:
+def broadcast_pair(b: Builder, op: ir.Op) -> Replacement:
     return broadcast(b, op) if len(op.operands) == 2 else None
 
 
@@ -231,7 +232,7 @@ _ARITHMETIC = {
 
 
 @rules("arith.muli")
-def muli(b: Builder, op: ir.Op) -> ir.Value | None:
+def muli(b: Builder, op: ir.Op) -> Replacement:
     return arithmetic(b, op) if _element(op.type) is ir.INDEX else None
 
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from portable import ir, opset
+from portable.passes import foreign
 from portable.passes.builder import Builder, Rules
 from portable.passes.expressions import Expr, expressions, where
 from portable.passes.registry import register
@@ -16,7 +17,7 @@ from portable.passes.restating import Retyper, elements, restate
 
 rules = Rules()
 
-# Of a value; StableHLO's other ops only move their operands' bits, or compute modulo 2^n.
+# Indices aside, StableHLO's other ops only move bits or compute modulo 2^n.
 _READS_SIGN = {
     f"stablehlo.{name}"
     for name in (
@@ -37,7 +38,7 @@ _MAY_WIDEN = {
 @register("stablehlo-convert-to-signless")
 def convert_to_signless(module: ir.Op) -> ir.Op:
     """Give unsigned integers signless types."""
-    return _Signless(_signless).run(Builder(rules).run(module))
+    return _Signless(_signless).run(Builder(rules).run(foreign.checked(module)))
 
 
 def _signless(element: ir.Type) -> ir.Type:
@@ -57,10 +58,13 @@ def _reads_sign(op: ir.Op) -> bool:
         return False
     if op.name in _READS_SIGN or op.name.startswith(("chlo.broadcast", "chlo.mulhi", "chlo.top_k")):
         return True
+    if op.name == "stablehlo.custom_call":  # Its target may check the types.
+        unsigned = [value for value in values if any(map(_is_unsigned, elements(value.type)))]
+        return all(isinstance(value.type, ir.TensorType) for value in unsigned)
     indices = [
         value
         for group, members in zip(declared.operands, declared.split(op.operands))
-        if group.name.endswith(("index", "indices", "sizes", "shape", "dimensions", "padding"))
+        if "index" in group.kind or group.name.endswith(("index", "indices", "sizes", "padding"))
         for value in members
     ]
     if any(_is_unsigned(value.element) for value in indices):

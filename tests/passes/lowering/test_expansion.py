@@ -330,6 +330,24 @@ def test_annotations_follow_the_values_that_they_describe():
     ]
 
 
+def test_a_sharding_rule_goes_only_where_there_is_no_mesh():
+    type = "tensor<2xf32>"
+    body = f"""%r = stablehlo.custom_call @f(%a) {{api_version = 4 : i32, backend_config = {{}},
+        sdy.sharding_rule = #sdy.op_sharding_rule<([i])->([i]) {{i=2}}, custom>}}
+        : ({type}) -> {type}"""
+    assert "sdy" not in str(expanded(program(body, type, results=type)))
+    with pytest.raises(portable.PortableError, match="sharding_rule"):
+        expanded(program(body, type, results=type, after='sdy.mesh @mesh = <["x"=2]>'))
+
+
+def test_an_invalid_op_of_another_dialect_is_refused_before_any_rule_sees_it():
+    type = "tensor<f32>"
+    module, _, square, _ = text.parse(str(one_op("chlo.square", type, results=type))).ops
+    square.form = square.form.replace(name="chlo.zeta")  # As an artifact may hold it.
+    with pytest.raises(portable.PortableError, match=r"chlo\.zeta"):
+        passes.expand(module, VERSIONS[0])
+
+
 def test_ranges_in_locations_become_points():
     body = """%r = stablehlo.abs %a : tensor<f32>
         loc(callsite("f"("a.py":1:2 to 3:4) at fused["b.py":5:6 to :9, "c.py":7:8]))"""

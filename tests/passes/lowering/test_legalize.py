@@ -184,6 +184,15 @@ def test_signless_gives_the_same_bits(name, types, result, parts, remains):
     assert_same([actual], [expected.astype(actual.dtype)])
 
 
+def test_a_custom_call_keeps_its_unsigned_types():
+    type = "tensor<2xui8>"
+    before = one_op(
+        "stablehlo.custom_call", type, results=type, attributes='call_target_name = "f"'
+    )
+    printed = str(portable.run_passes(before, SIGNLESS))
+    assert "@main(%arg0: tensor<2xi8>)" in printed and f"({type}) -> {type}" in printed
+
+
 def test_every_rule_fires(monkeypatch):
     def run():
         for case in DEPRECATED_CASES:

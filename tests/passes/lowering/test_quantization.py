@@ -57,7 +57,7 @@ CASES = [
     ("tanh", [f"50x{A}"], f"50x{SYMMETRIC}", "", 0),
     ("maximum", [f"50x{A}", f"50x{A}"], f"50x{A}", "", 0),
     ("minimum", [f"50x{UNSIGNED}"] * 2, f"50x{UNSIGNED}", "", 0),
-    ("abs", [f"50x{UNSIGNED}".replace("u8", "ui8")], f"50x{UNSIGNED}", "", 0),
+    ("uniform_dequantize", [f"50x{UNSIGNED}".replace("u8", "ui8")], "50xf32", "", 0),
     ("maximum", [f"50x{A}", f"50x{B}"], f"50x{A}", "", 0),
     (
         "transpose",
