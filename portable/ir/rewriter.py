@@ -8,10 +8,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from operator import attrgetter
 
 from portable.ir.locations import UNKNOWN, Location
 from portable.ir.ops import Argument, Op, Region, Value
 from portable.ir.types import Type
+
+_TYPE = attrgetter("type")
 
 
 class Rewriter:
@@ -37,14 +40,14 @@ class Rewriter:
 
     def visit(self, op: Op) -> Sequence[Value]:
         """Emit the counterpart of an old op."""
-        return self.emit(self.copy(op, map(self.region, op.regions)))
+        return self.emit(self.copy(op, op.regions and map(self.region, op.regions)))
 
     def copy(
         self, op: Op, regions: Iterable[Region], result_types: Iterable[Type] | None = None
     ) -> Op:
         """An old op on the new values, not yet emitted."""
-        operands = tuple([self.values.get(value, value) for value in op.operands])
-        form, types = op.form, tuple([value.type for value in operands])
+        operands = tuple(map(self.values.get, op.operands, op.operands))
+        form, types = op.form, tuple(map(_TYPE, operands))
         if types != form.operand_types or result_types is not None:
             form = form.replace(operand_types=types, result_types=result_types)
         return Op(form, operands, tuple(regions), op.location)
@@ -82,23 +85,28 @@ class Rewriter:
             self.block = outer
 
     def _visit_all(self, region: Region, ops: Iterable[Op], arguments: Sequence[Value]) -> None:
-        self.values.update(zip(region.arguments, arguments))
+        values, visit = self.values, self.visit
+        values.update(zip(region.arguments, arguments))
         for op in ops:
-            self.values.update(zip(op.results, self.visit(op), strict=True))
+            if op.form.is_plain:
+                (values[op],) = visit(op)
+            else:
+                values.update(zip(op.results, visit(op), strict=True))
 
 
 def remove_unused(root: Op, removable: Callable[[Op], bool]) -> None:
-    """Drop removable ops whose results nothing needs. In place: only for a rewriter's own output."""
+    """Drop removable ops whose results nothing needs. In place: only for a rewriter's output."""
     used: set[Value] = set()
 
     def sweep(op: Op) -> None:
-        used.update(op.operands)
         for region in op.regions:
             kept = []
             for inner in reversed(region.ops):
-                if not used.isdisjoint(inner.results) or not removable(inner):
+                if inner in used or not used.isdisjoint(inner.results) or not removable(inner):
                     kept.append(inner)
-                    sweep(inner)
+                    used.update(inner.operands)
+                    if inner.regions:
+                        sweep(inner)
             region.ops = kept[::-1]
 
     sweep(root)

@@ -5,6 +5,7 @@ from portable.passes import (  # noqa: F401 - importing registers
     legalize,
     optimization,
     quantization,
+    versioning,
 )
 from portable.passes.expansion import Rewrite, expand
 from portable.passes.pipeline import run

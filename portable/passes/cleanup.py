@@ -83,20 +83,23 @@ def remove_uncalled(module: ir.Op, keep: str = "main") -> ir.Op:
 
 
 def merge_constants(module: ir.Op) -> ir.Op:
-    """Keep one of each constant in a region. In place, like `remove_dead`."""
+    """Keep one of each constant, at the start of its region. In place, like `remove_dead`."""
     merged: dict[ir.Value, ir.Value] = {}
 
     def sweep(region: ir.Region) -> None:
-        first: dict[ir.Form, ir.Op] = {}
+        constants: dict[ir.Form, ir.Op] = {}
+        others = []
         for op in region.ops:
             if op.form.name == "stablehlo.constant":
-                if first.setdefault(op.form, op) is not op:
-                    merged[op] = first[op.form]
-            elif not merged.keys().isdisjoint(op.operands):
+                if constants.setdefault(op.form, op) is not op:
+                    merged[op] = constants[op.form]
+                continue
+            others.append(op)
+            if not merged.keys().isdisjoint(op.operands):
                 op.operands = tuple([merged.get(value, value) for value in op.operands])
             for nested in op.regions:
                 sweep(nested)
-        region.ops = [op for op in region.ops if op not in merged]
+        region.ops = [*constants.values(), *others]
 
     sweep(module.regions[0])
     return module

@@ -122,7 +122,8 @@ def slice_of_constant_size(b: Builder, op: ir.Op) -> Replacement:
     for axis in range(len(sizes)):
         start = b.op("slice", starts, start_indices=[axis], limit_indices=[axis + 1], strides=[1])
         indices.append(b.op("reshape", start, type=start.tensor.with_shape(())))
-    return b.op("dynamic_slice", operand, *indices, slice_sizes=sizes, type=op.type)
+    type = op.tensor.with_shape(sizes) if b.refining else op.type
+    return b.op("dynamic_slice", operand, *indices, slice_sizes=sizes, type=type)
 
 
 @SHAPED_CUSTOM_CALLS("custom_call")

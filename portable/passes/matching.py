@@ -30,6 +30,13 @@ def constant(value: ir.Value) -> ir.DenseAttr | None:
     return None if isinstance(dense.type.element, ir.QuantizedType) else dense
 
 
+def reducer(region: ir.Region) -> ir.Op | None:
+    """The one op of a region that does nothing but apply it to its two arguments."""
+    step = region.ops[0]
+    simple = len(region.ops) == len(region.arguments) == 2 and region.returned == (step,)
+    return step if simple and step.operands in (region.arguments, region.arguments[::-1]) else None
+
+
 def is_integer(element: ir.Type) -> bool:
     """Booleans and `index` count."""
     return isinstance(element, ir.IntegerType) or element is ir.INDEX
@@ -50,8 +57,9 @@ def integers(value: ir.Value) -> tuple[int, ...] | None:
 
 def splat(value: ir.Value) -> int | float | None:
     """The real number in every element of a constant, or of a broadcast constant."""
-    broadcast = made_by(value, "stablehlo.broadcast_in_dim")
-    dense = constant(broadcast.operands[0] if broadcast else value)
+    if isinstance(value, ir.Op) and value.form.name == "stablehlo.broadcast_in_dim":
+        value = value.operands[0]
+    dense = constant(value)
     if dense is None or not dense.is_splat:
         return None
     element, bits = ir.storage_type(dense.type.element), int.from_bytes(dense.data, "little")

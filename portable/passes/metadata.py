@@ -19,6 +19,8 @@ _LAYOUTS = ("xla_shape", "result_layout", "mhlo.layout_mode")
 # This one names every dimension of the operands and results, with its size.
 _SHARDING_RULE = "sdy.sharding_rule"
 _FRONTEND = "mhlo.frontend_attributes"
+# The one frontend attribute that belongs to the op itself, rather than to its result.
+_PAYLOAD = "xla_metadata_payload"
 # These configure the op that they are on, and would mean something else on another.
 _NOT_CARRIED = (_SHARDING_RULE, "mhlo.attributes", "mhlo.backend_config", "mhlo.version")
 _ALIASED_OUTPUT = "tf.aliasing_output"
@@ -185,7 +187,8 @@ def _inherited(
             and isinstance(own, ir.DictAttr)
             and isinstance(attribute, ir.DictAttr)
         ):
-            gained[name] = own.updated(attribute.entries)
+            payload = own.get(_PAYLOAD) or attribute.get(_PAYLOAD)
+            gained[name] = own.updated({**attribute.entries, _PAYLOAD: payload})
         elif own is not None or name in _NOT_CARRIED:
             continue
         elif name in _SHARDINGS:

@@ -29,16 +29,16 @@ SIMPLIFICATIONS = Rules(
 _FOLD_FLOAT = Option(
     "fold-float",
     False,
-    "Also make changes that round differently, or are wrong for NaN, infinity or -0.0.",
+    "also make changes that round differently, or are wrong for NaN, infinity or -0.0",
     alias="optimize-float",
 )
 _LIMIT = Option(
-    "fold-op-element-limit", folding.ELEMENT_LIMIT, "The most elements that a fold reads or makes."
+    "fold-op-element-limit", folding.ELEMENT_LIMIT, "the most elements that a fold reads or makes"
 )
 _ASSUME_PURE = Option(
     "assume-no-undeclared-side-effects",
     False,
-    "Treat custom calls, external functions and unknown ops as pure unless they say otherwise.",
+    "treat custom calls, external functions and unknown ops as pure unless they say otherwise",
 )
 
 

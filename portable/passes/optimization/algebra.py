@@ -12,7 +12,7 @@ from portable.passes.optimization.folding import Folder
 
 RULES = Rules()
 
-_COMMUTATIVE = [name for name, op in opset.OPS.items() if "commutative" in op.traits]
+COMMUTATIVE = [name for name, op in opset.OPS.items() if "commutative" in op.traits]
 _MIRRORED = {"EQ": "EQ", "NE": "NE", "GE": "LE", "GT": "LT", "LE": "GE", "LT": "GT"}
 # The right operand that gives back the left one. As an integer, -1 has every bit set.
 _NEUTRAL = {
@@ -29,16 +29,17 @@ _ABSORBING = {"stablehlo.and": 0, "stablehlo.multiply": 0, "stablehlo.or": -1}
 
 
 def _is_all(value: ir.Value, number: float) -> bool:
+    if (found := matching.splat(value)) is None:
+        return False
     element = value.element
-    wanted = element.wrap(int(number)) if isinstance(element, ir.IntegerType) else number
-    return matching.splat(value) == wanted
+    return found == (element.wrap(int(number)) if isinstance(element, ir.IntegerType) else number)
 
 
 def _has_constant_left_only(op: ir.Op) -> bool:
     return bool(matching.constant(op.operands[0])) and not matching.constant(op.operands[1])
 
 
-@RULES(*_COMMUTATIVE)
+@RULES(*COMMUTATIVE)
 def constant_goes_right(b: Folder, op: ir.Op) -> Replacement:
     return b.variant(op, *reversed(op.operands)) if _has_constant_left_only(op) else None
 
@@ -46,10 +47,10 @@ def constant_goes_right(b: Folder, op: ir.Op) -> Replacement:
 @RULES(*_NEUTRAL)
 def neutral_operand(b: Folder, op: ir.Op) -> Replacement:
     neutral, sides = _NEUTRAL[op.name], [op.operands]
-    if op.name in _COMMUTATIVE:
+    if op.name in COMMUTATIVE:
         sides.append(op.operands[::-1])
     for kept, other in sides:
-        if (found := matching.splat(other)) is not None and _is_all(other, neutral):
+        if _is_all(other, neutral) and (found := matching.splat(other)) is not None:
             same_zero = math.copysign(1, found) == math.copysign(1, neutral)
             if isinstance(found, int) or same_zero or b.fold_float:
                 return kept

@@ -158,13 +158,10 @@ def reinterpreted_constant(b: Folder, op: ir.Op) -> Replacement:
 
 @_COMPUTED("reduce")
 def idempotent_reduction_of_splat(b: Folder, op: ir.Op) -> Replacement:
-    values, body = _constants(op), op.regions[0]
-    if not values or len(values) != 2 or not values[0].is_splat or not _may_compute(b, op):
+    values, step = _constants(op), matching.reducer(op.regions[0])
+    if not values or not values[0].is_splat or not _may_compute(b, op):
         return None
-    step = ir.producer(body.returned[0])
-    if not step or step.name not in _IDEMPOTENT or set(step.operands) != set(body.arguments):
-        return None
-    if len(body.ops) != 2 or step.type is not values[1].type:
+    if step is None or step.name not in _IDEMPOTENT or step.type is not values[1].type:
         return None
     once = b.op(step.name, op.operands[1], b.dense(values[0].with_type(values[1].type)))
     return b.op("broadcast_in_dim", once, broadcast_dimensions=(), type=op.type)
@@ -237,6 +234,9 @@ def _is_left_to_runtime(op: ir.Op, operands: Sequence[Array], result: Array) -> 
     ):
         dividend, divisor = (operand.astype(object) for operand in operands)
         return bool(np.any((divisor == 0) | ((divisor == -1) & (dividend == target.min))))
+    if op.name == "stablehlo.compare" and op.form.enum("compare_type", "") == "UNSIGNED":
+        # XLA goes by the element type, and libStablehlo's folder by the attribute.
+        return bool(np.any((operands[0] < 0) != (operands[1] < 0)))
     if op.name == "stablehlo.convert":
         if matching.is_integer(source) or not isinstance(target, ir.IntegerType) or target is ir.I1:
             return False

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 
 from portable import ir
-from portable.passes import cleanup
+from portable.ir.rewriter import remove_unused
+from portable.passes import cleanup, matching
 from portable.passes.builder import Rules
 from portable.passes.optimization.folding import Folder
 
@@ -18,24 +20,33 @@ _ASKED_FOR_USES = ("stablehlo.concatenate", "stablehlo.reduce", "stablehlo.sort"
 
 
 class Optimizer(Folder):
-    """One round. Ops on quantized types are left alone: their parameters depend on the op."""
+    """Ops on quantized types are left alone: their parameters depend on the op."""
 
     def __init__(
-        self, module: ir.Op, rules: Rules, effects: cleanup.Effects, fold_float: bool, limit: int
+        self, rules: Rules, effects: cleanup.Effects, fold_float: bool, limit: int
     ) -> None:
         super().__init__(rules, effects, fold_float, limit)
         self.uses: dict[ir.Value, int] = {}
         """For results of the few ops whose rules ask. A value that a rule made is not listed."""
-        self.changed = False
-        self._old_uses = Counter(value for op in module.walk() for value in op.operands)
+        self.touches_empty: dict[ir.Form, bool] = {}
         self._quantized: dict[ir.Form, bool] = {}
         self._nesting = 0
 
+    def optimize(self, module: ir.Op) -> ir.Op:
+        self.uses = _count_uses(module)
+        for _ in range(_MOST_ROUNDS):
+            unused = _count_unused(self.uses)
+            module = self.run(module)
+            remove_unused(module, self.effects.is_removable)
+            self.uses, self.values = _count_uses(module), {}
+            if _count_unused(self.uses) in (0, unused):
+                break
+        return cleanup.merge_constants(module)
+
     def visit(self, op: ir.Op) -> Sequence[ir.Value]:
-        new = self.copy(op, map(self.region, op.regions))
+        new = self.copy(op, op.regions and map(self.region, op.regions))
         if op.form.name in _ASKED_FOR_USES:
-            for old, result in zip(op.results, new.results):
-                self.uses[result] = self._old_uses[old]
+            self.uses.update(zip(new.results, map(self.uses.pop, op.results)))
         return self.emit(new)
 
     def rewrite(self, op: ir.Op) -> Sequence[ir.Value] | None:
@@ -43,23 +54,28 @@ class Optimizer(Folder):
         if (quantized := self._quantized.get(form)) is None:
             types = form.operand_types + form.result_types
             quantized = self._quantized[form] = any(map(_is_quantized, types))
+            self.touches_empty[form] = any(map(matching.is_empty, types))
         if quantized or self._nesting == _MOST_NESTED_RULES:
             return None
         self._nesting += 1
         replacement = super().rewrite(op)
         self._nesting -= 1
-        self.changed |= replacement is not None
         return replacement
 
 
 def optimize(module: ir.Op, rules: Rules, fold_float: bool, limit: int, assume_pure: bool) -> ir.Op:
-    for _ in range(_MOST_ROUNDS):
-        effects = cleanup.Effects(module, assume_pure)
-        optimizer = Optimizer(module, rules, effects, fold_float, limit)
-        module = cleanup.merge_constants(cleanup.remove_dead(optimizer.run(module), assume_pure))
-        if not optimizer.changed:
-            break
-    return module
+    effects = cleanup.Effects(module, assume_pure)
+    return Optimizer(rules, effects, fold_float, limit).optimize(module)
+
+
+def _count_uses(module: ir.Op) -> dict[ir.Value, int]:
+    ops = list(module.walk())
+    counts = Counter(chain.from_iterable([op.operands for op in ops]))
+    return {r: counts[r] for op in ops if op.form.name in _ASKED_FOR_USES for r in op.results}
+
+
+def _count_unused(uses: dict[ir.Value, int]) -> int:
+    return list(uses.values()).count(0)
 
 
 def _is_quantized(type: ir.Tree) -> bool:

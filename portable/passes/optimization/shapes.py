@@ -69,6 +69,15 @@ def transpose_of_unit_dimensions(b: Builder, op: ir.Op) -> Replacement:
 
 
 @RULES("broadcast_in_dim")
+def broadcast_of_broadcast(b: Builder, op: ir.Op) -> Replacement:
+    if (inner := made_by(op.operands[0], "broadcast_in_dim")) is None:
+        return None
+    outer = op.form.integers("broadcast_dimensions")
+    both = [outer[d] for d in inner.form.integers("broadcast_dimensions")]
+    return b.variant(op, inner.operands[0], broadcast_dimensions=both)
+
+
+@RULES("broadcast_in_dim")
 def broadcast_that_repeats_nothing(b: Builder, op: ir.Op) -> Replacement:
     (operand,) = op.operands
     dimensions = op.form.integers("broadcast_dimensions")
@@ -80,15 +89,6 @@ def broadcast_that_repeats_nothing(b: Builder, op: ir.Op) -> Replacement:
         return None
     permutation = [dimensions.index(d) for d in range(len(dimensions))]
     return b.op("transpose", operand, permutation=permutation, type=op.type)
-
-
-@RULES("broadcast_in_dim")
-def broadcast_of_broadcast(b: Builder, op: ir.Op) -> Replacement:
-    if (inner := made_by(op.operands[0], "broadcast_in_dim")) is None:
-        return None
-    outer = op.form.integers("broadcast_dimensions")
-    both = [outer[d] for d in inner.form.integers("broadcast_dimensions")]
-    return b.variant(op, inner.operands[0], broadcast_dimensions=both)
 
 
 @RULES("iota")

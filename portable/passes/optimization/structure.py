@@ -9,6 +9,7 @@ from portable.ir.rewriter import Rewriter
 from portable.passes import matching
 from portable.passes.builder import Replacement, Rules
 from portable.passes.matching import made_by
+from portable.passes.optimization.algebra import COMMUTATIVE
 from portable.passes.optimization.optimizer import Optimizer
 
 RULES = Rules()
@@ -58,7 +59,13 @@ def reduction_of_no_dimensions(b: Optimizer, op: ir.Op) -> Replacement:
     promoted = any(value.element is not result.element for value, result in zip(inputs, op.results))
     if op.form.integers("dimensions") or promoted or not b.effects.is_pure(op):
         return None
-    return inputs
+    if b.fold_float:
+        return inputs  # This takes the initial value to be neutral, which 0.0 is not for -0.0.
+    step = matching.reducer(op.regions[0])
+    if step is None or step.name not in COMMUTATIVE or not op.tensor.is_static:
+        return None
+    start = b.op("broadcast_in_dim", op.operands[1], broadcast_dimensions=(), type=op.type)
+    return b.op(step.name, inputs[0], start, type=op.type)
 
 
 @RULES("reduce")
@@ -133,6 +140,22 @@ def sort_dimension_from_the_front(b: Optimizer, op: ir.Op) -> Replacement:
     return b.variant(op, *op.operands, dimension=dimension + op.operands[0].tensor.rank)
 
 
+@RULES(*_COMPUTING)
+def empty_tensors(b: Optimizer, op: ir.Op) -> Replacement:
+    """A tensor with no elements is a constant, whatever computed it."""
+    form = op.form
+    if not b.touches_empty[form] or not b.effects.is_pure(op):
+        return None
+    if form.result_types and all(map(matching.is_empty, form.result_types)):
+        constants = [value for type in form.result_types if (value := b.filled(type))]
+        return constants if len(constants) == len(form.result_types) else None
+    operands = [
+        (matching.is_empty(v.type) and not matching.constant(v) and b.filled(v.type)) or v
+        for v in op.operands
+    ]
+    return b.variant(op, *operands) if tuple(operands) != op.operands else None
+
+
 @RULES("while")
 def loop_invariants(b: Optimizer, op: ir.Op) -> Replacement:
     """A value that a loop carries unchanged is used directly."""
@@ -151,24 +174,6 @@ def loop_invariants(b: Optimizer, op: ir.Op) -> Replacement:
     ]
     results = _emit_narrowed(b, op, lanes, lanes, regions)
     return [invariant.get(i, result) for i, result in enumerate(results)]
-
-
-@RULES(*_COMPUTING)
-def empty_tensors(b: Optimizer, op: ir.Op) -> Replacement:
-    """A tensor with no elements is a constant, whatever computed it."""
-    form = op.form
-    if not any(map(matching.is_empty, form.result_types + form.operand_types)):
-        return None
-    if not b.effects.is_pure(op):
-        return None
-    if form.result_types and all(map(matching.is_empty, form.result_types)):
-        constants = [value for type in form.result_types if (value := b.filled(type))]
-        return constants if len(constants) == len(form.result_types) else None
-    operands = [
-        (matching.is_empty(v.type) and not matching.constant(v) and b.filled(v.type)) or v
-        for v in op.operands
-    ]
-    return b.variant(op, *operands) if tuple(operands) != op.operands else None
 
 
 def _broadcast_to_results(b: Optimizer, op: ir.Op, scalars: Sequence[ir.Value]) -> Replacement:

@@ -16,7 +16,8 @@ CANONICAL = Rules(dynamism.CONSTANT_OPERANDS, dynamism.SHAPED_CUSTOM_CALLS)
 
 
 @register(
-    "stablehlo-refine-arguments", Option("types", "", "A type for each argument, with commas.")
+    "stablehlo-refine-arguments",
+    Option("types", "", "a type for each argument, separated by commas"),
 )
 def refine_arguments(module: ir.Op, types: str) -> ir.Op:
     """Give the entry function's arguments more specific types."""
@@ -38,7 +39,7 @@ def canonicalize_dynamism(module: ir.Op) -> ir.Op:
 
 @register(
     "stablehlo-check-shape-assertions",
-    Option("enable-shape-assertions", True, "If false, drop the assertions unchecked."),
+    Option("enable-shape-assertions", True, "if false, drop the assertions unchecked"),
 )
 def check_shape_assertions(module: ir.Op, enable_shape_assertions: bool) -> ir.Op:
     """Remove the shape assertions that hold, and fail with the message of one that does not."""

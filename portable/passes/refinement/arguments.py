@@ -33,7 +33,7 @@ def refine_arguments(module: ir.Op, types: str) -> ir.Op:
     if len(given) != len(old):
         name, listed = entry.form.string("sym_name"), ",".join(str(a.type) for a in old)
         reason = f"@{name} takes {len(old)} arguments, but {len(given)} types were given"
-        raise PortableError("bad-option", reason, hint=f"Its arguments are {listed or 'none'}.")
+        raise PortableError("pass-failed", reason, hint=f"Its arguments are {listed or 'none'}.")
     for index, (argument, item) in enumerate(zip(old, given)):
         _check(index, argument.type, item.type if isinstance(item, ir.DenseAttr) else item)
     return _ArgumentRefiner(entry, given).run(module)
@@ -106,4 +106,4 @@ def _check(index: int, declared: ir.Type, given: ir.Type) -> None:
         fault = "a size is above its bound"
     else:
         return
-    raise PortableError("bad-option", f"argument {index} is {declared}, not {given}: {fault}")
+    raise PortableError("pass-failed", f"argument {index} is {declared}, not {given}: {fault}")

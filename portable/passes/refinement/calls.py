@@ -68,11 +68,12 @@ class Specializer:
                 self._finish(next(reversed(self._open)), 0)
             except _SetAside:
                 continue
-        body = ir.Region()
+        body, copier = ir.Region(), Rewriter()
         for op in self.module.regions[0].ops:
             name = op.form.string("sym_name") if op.name == "func.func" else ""
             if name in self._kept or name not in self._uses:
-                body.ops.append(Rewriter().run(op))
+                body.ops.append(copier.run(op))
+                copier.values.update(zip(op.results, body.ops[-1].results))
             body.ops += [self._done[use] for use in self._uses.get(name, ())]
         return ir.Op(self.module.form, (), (body,), self.module.location)
 

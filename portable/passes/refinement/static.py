@@ -10,17 +10,19 @@ from portable.ir.locations import describe
 from portable.passes import cleanup, dynamism, matching, pipeline
 from portable.passes.builder import Builder, Replacement, Rules
 from portable.passes.optimization import dynamic_shapes
+from portable.passes.optimization.folding import Folder
 from portable.passes.refinement import assertions, jax_calls, refiner
 from portable.passes.refinement.arguments import entry_function, refine_arguments
 from portable.passes.refinement.calls import Specializer
 
 _MOST_NAMED = 10
+_MOST_COMPARED = 1000
 _SYMBOLIC = "jax.uses_shape_polymorphism"
 
-_BOUNDED = Rules()
+_SIZES = Rules()
 
 
-@_BOUNDED("set_dimension_size")
+@_SIZES("set_dimension_size")
 def size_set_to_constant(b: Builder, op: ir.Op) -> Replacement:
     operand, axis = op.operands[0], op.form.integer("dimension")
     size, limits = matching.integers(op.operands[1]), list(operand.shape)
@@ -32,6 +34,33 @@ def size_set_to_constant(b: Builder, op: ir.Op) -> Replacement:
     )
 
 
+@_SIZES("real_dynamic_slice")
+def starts_computed_twice(b: Folder, op: ir.Op) -> Replacement:
+    """Old JAX adds the slice's size to a second copy of its starts."""
+    operand, starts, limits, strides = op.operands
+    total = matching.made_by(limits, "add")
+    if total is None or starts in total.operands:
+        return None
+    twin = next((value for value in total.operands if _computed_alike(b, value, starts)), None)
+    return b.variant(op, operand, twin, limits, strides) if twin else None
+
+
+def _computed_alike(b: Folder, first: ir.Value, second: ir.Value) -> bool:
+    pending = [(first, second)]
+    for _ in range(_MOST_COMPARED):
+        if not pending:
+            return True
+        x, y = pending.pop()
+        if x is y:
+            continue
+        if not (isinstance(x, ir.Op) and isinstance(y, ir.Op) and x.form is y.form):
+            return False
+        if x.regions or x.name in cleanup.CALLEE or not b.effects.is_pure(x):
+            return False
+        pending += zip(x.operands, y.operands)
+    return False
+
+
 # Assertions are checked on the way, so that theirs is the message when a size is wrong.
 RULES = Rules(
     refiner.RULES,
@@ -40,7 +69,7 @@ RULES = Rules(
     dynamism.CONSTANT_OPERANDS,
     dynamism.SHAPED_CUSTOM_CALLS,
     jax_calls.RULES,
-    _BOUNDED,
+    _SIZES,
 )
 
 

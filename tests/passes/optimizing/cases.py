@@ -29,7 +29,8 @@ FOLDS = {
     "moved_splat": (
         "<i32>",
         """%c = constant dense<-0.0> : <9xf32>;
-        %0 = dynamic_slice %c, %a, sizes = [2] : (<9xf32>, <i32>) -> <2xf32>; return %0 : <2xf32>""",
+        %0 = dynamic_slice %c, %a, sizes = [2] : (<9xf32>, <i32>) -> <2xf32>;
+        return %0 : <2xf32>""",
         "",
     ),
     "reshaped_constant": (
@@ -93,7 +94,8 @@ FOLDS = {
     ),
     "loop_that_never_runs": (
         "<4xf32>",
-        """%0 = while(%x = %a) : <4xf32> cond {; %f = constant dense<false> : <i1>; yield %f : <i1> }
+        """%0 = while(%x = %a) : <4xf32> cond {; %f = constant dense<false> : <i1>;
+        yield %f : <i1> }
         do {; %n = negate %x : <4xf32>; yield %n : <4xf32> }; return %0 : <4xf32>""",
         "",
     ),
@@ -130,7 +132,8 @@ SIMPLIFICATIONS = {
     "convert_to_same_type": _unary("convert %a", "<7xf32>", "<7xf32>", ""),
     "complex_of_own_parts": (
         "<2xcomplex<f32>>",
-        """%r = real %a : (<2xcomplex<f32>>) -> <2xf32>; %i = imag %a : (<2xcomplex<f32>>) -> <2xf32>;
+        """%r = real %a : (<2xcomplex<f32>>) -> <2xf32>;
+        %i = imag %a : (<2xcomplex<f32>>) -> <2xf32>;
         %0 = complex %r, %i : <2xcomplex<f32>>; return %0 : <2xcomplex<f32>>""",
         "",
     ),
@@ -211,14 +214,16 @@ SIMPLIFICATIONS = {
     "slice_of_everything": _unary("slice %a [0:1:5, 0:3]", "<1x3xf32>", "<1x3xf32>", ""),
     "slice_of_concatenate": (
         "<2xf32>, <3xf32>",
-        """%0 = concatenate %a, %b, %a, %b, dim = 0 : (<2xf32>, <3xf32>, <2xf32>, <3xf32>) -> <10xf32>;
+        """%0 = concatenate %a, %b, %a, %b, dim = 0
+          : (<2xf32>, <3xf32>, <2xf32>, <3xf32>) -> <10xf32>;
         %1 = slice %0 [3:7:2] : (<10xf32>) -> <2xf32>; return %1 : <2xf32>""",
         "concatenate slice",
     ),
     "dynamic_slice_at_constants": (
         "<7xf32>",
         """%i = constant dense<200> : <ui8>;
-        %0 = dynamic_slice %a, %i, sizes = [2] : (<7xf32>, <ui8>) -> <2xf32>; return %0 : <2xf32>""",
+        %0 = dynamic_slice %a, %i, sizes = [2] : (<7xf32>, <ui8>) -> <2xf32>;
+        return %0 : <2xf32>""",
         "slice",
     ),
     "update_of_nothing": (
@@ -314,7 +319,8 @@ SIMPLIFICATIONS = {
     ),
     "reduction_of_empty": (
         "<0x2xi32>, <i32>",
-        f"%0 = reduce(%a init: %b) {SUM} = [0] : (<0x2xi32>, <i32>) -> <2xi32>; return %0 : <2xi32>",
+        f"""%0 = reduce(%a init: %b) {SUM} = [0] : (<0x2xi32>, <i32>) -> <2xi32>;
+        return %0 : <2xi32>""",
         "broadcast_in_dim",
     ),
     "reduction_that_ignores_its_inputs": (
@@ -367,7 +373,8 @@ CANONICAL = {
     "sizes_become_attributes": (
         "<3xf32>, <f32>",
         """%l = constant dense<-1> : <1xi32>; %h = constant dense<2> : <1xi32>;
-        %0 = dynamic_pad %a, %b, %l, %h, %h : (<3xf32>, <f32>, <1xi32>, <1xi32>, <1xi32>) -> <?xf32>;
+        %0 = dynamic_pad %a, %b, %l, %h, %h
+          : (<3xf32>, <f32>, <1xi32>, <1xi32>, <1xi32>) -> <?xf32>;
         return %0 : <?xf32>""",
         "pad",
     ),

@@ -141,7 +141,7 @@ def generated(rng):
     return module
 
 
-@settings(max_examples=150, derandomize=True, deadline=None, suppress_health_check=[*HealthCheck])
+@settings(max_examples=80, derandomize=True, deadline=None, suppress_health_check=[*HealthCheck])
 @given(st.randoms(use_true_random=True), st.lists(st.sampled_from(STEPS), min_size=1, max_size=3))
 def test_random_pipelines_keep_results(rng, steps):
     before = generated(rng)

@@ -70,5 +70,7 @@ def test_same_results_as_jax(function, rows):
 
 def test_a_wrong_size_gives_jaxs_own_message():
     module = text.parse(exported(arithmetic).mlir_module()).ops[0]
-    with pytest.raises(PortableError, match="shape-assertion.*remainder 1 when computing .*'half'"):
+    with pytest.raises(
+        PortableError, match=r"shape-assertion.*remainder 1 when computing .*'half'"
+    ):
         passes.refine(module, "tensor<3x7xf32>")

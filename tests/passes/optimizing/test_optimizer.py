@@ -43,6 +43,14 @@ def test_identities_that_nan_or_negative_zero_break_are_asked_for(op, value):
     assert_same_results(before, after, inputs(before, [1.5, -2.0]), signed_zeros=False)
 
 
+def test_a_reduction_of_no_dimensions_still_adds_its_initial_value():
+    body = """%z = constant dense<0.0> : <f32>; %0 = reduce(%a init: %z) applies stablehlo.add
+        across dimensions = [] : (<7xf32>, <f32>) -> <7xf32>; return %0 : <7xf32>"""
+    before = program("<7xf32>", body)
+    assert_same_results(before, rewritten(before, SIMPLIFY))
+    assert names(rewritten(before, SIMPLIFY + "{fold-float}")) == []
+
+
 def test_the_test_for_nan_survives_fold_float():
     before = program("<f32>", "%0 = compare NE, %a, %a : (<f32>, <f32>) -> <i1>; return %0 : <i1>")
     assert names(rewritten(before, BOTH + "{fold-float}")) == ["compare"]
@@ -80,6 +88,12 @@ def test_erf_is_folded():
 def test_folds_that_runtimes_disagree_on_or_that_grow_are_left(value, type, op, result):
     body = f"%c = constant dense<{value}> : {type}; %0 = {op} -> {result}; return %0 : {result}"
     assert names(rewritten(program("", body), FOLD + "{fold-float}")) == [op.split()[0]]
+
+
+def test_an_unsigned_comparison_of_a_negative_constant_is_left():
+    body = """%c = constant dense<-1> : <i32>; %d = constant dense<5> : <i32>;
+        %0 = compare GT, %c, %d, UNSIGNED : (<i32>, <i32>) -> <i1>; return %0 : <i1>"""
+    assert names(rewritten(program("", body), FOLD)) == ["compare"]
 
 
 def test_element_limit():

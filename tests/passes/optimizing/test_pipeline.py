@@ -69,5 +69,5 @@ def test_the_output_is_verified(module, monkeypatch):
     broken = program("<f32>", "return %a : <f32>")
     main(broken).ops[:] = [ir.make_op("func.return", ir.NO_ATTRIBUTES, (), ())]
     monkeypatch.setitem(PASSES, "broken", Pass("broken", "", (), lambda module: broken))
-    with pytest.raises(PortableError, match="pass-failed.*not valid"):
+    with pytest.raises(PortableError, match=r"pass-failed.*not valid"):
         passes.run(module, "broken")

@@ -44,14 +44,16 @@ def is_static(module):
         f"{SIZE}; %0 = call @range(%n) : (<i32>) -> <?xf32>",
         '%0 = composite "my.double" %a {decomposition = @double} : (<?xf32>) -> <?xf32>',
         f"""{SIZE}; %0 = "case"(%b) ({{ yield %a : <?xf32> }},
-        {{; %r = func.call @range(%n) : (<i32>) -> <?xf32>; yield %r : <?xf32> }}) : (<i32>) -> <?xf32>""",
+        {{; %r = func.call @range(%n) : (<i32>) -> <?xf32>;
+        yield %r : <?xf32> }}) : (<i32>) -> <?xf32>""",
         """%w:2 = while(%x = %a, %i = %b) : <?xf32>, <i32> cond {;
         %z = constant dense<0> : <i32>; %more = compare GT, %i, %z : (<i32>, <i32>) -> <i1>;
         yield %more : <i1> } do {; %y = func.call @double(%x) : (<?xf32>) -> <?xf32>;
         %one = constant dense<1> : <i32>; %j = subtract %i, %one : <i32>;
         yield %y, %j : <?xf32>, <i32> }; %0 = negate %w#0 : <?xf32>""",
         f"""{SIZE}; %l = reshape %n : (<i32>) -> <1xi32>; %z = constant dense<9.0> : <f32>;
-        %0 = dynamic_pad %a, %z, %l, %l, %l : (<?xf32>, <f32>, <1xi32>, <1xi32>, <1xi32>) -> <?xf32>""",
+        %0 = dynamic_pad %a, %z, %l, %l, %l
+          : (<?xf32>, <f32>, <1xi32>, <1xi32>, <1xi32>) -> <?xf32>""",
     ],
     ids=["call", "composite", "case", "while", "pad"],
 )
@@ -90,7 +92,8 @@ def test_a_recursion_is_not_unrolled():
         "count",
         "<i32>",
         """%one = constant dense<1> : <i32>; %more = compare GT, %a, %one : (<i32>, <i32>) -> <i1>;
-        %0 = "if"(%more) ({; %m = subtract %a, %one : <i32>; %r = func.call @count(%m) : (<i32>) -> <i32>;
+        %0 = "if"(%more) ({; %m = subtract %a, %one : <i32>;
+        %r = func.call @count(%m) : (<i32>) -> <i32>;
         %s = add %r, %a : <i32>; yield %s : <i32> }, { yield %one : <i32> }) : (<i1>) -> <i32>;
         return %0 : <i32>""",
     )
@@ -136,7 +139,8 @@ def test_an_argument_that_holds_a_size_can_be_given_its_value():
         ),
         (
             """%s = shape.shape_of %a : <?xf32> -> <1xindex>;
-            %c = constant dense<1.0> : <f32>; %d = chlo.broadcast_add %a, %c : (<?xf32>, <f32>) -> <?xf32>;
+            %c = constant dense<1.0> : <f32>;
+            %d = chlo.broadcast_add %a, %c : (<?xf32>, <f32>) -> <?xf32>;
             %r = dynamic_reshape %d, %s : (<?xf32>, <1xindex>) -> <?xf32>;
             %0 = bitcast_convert %r : (<?xf32>) -> <?x?xi8>""",
             ["broadcast_in_dim", "add", "reshape", "bitcast_convert"],
@@ -149,6 +153,18 @@ def test_refine_goes_further_than_the_pass(body, left):
     assert is_static(after) and names(after) == left
     runnable = rewritten(before, "chlo-legalize-to-stablehlo,shape-legalize-to-stablehlo")
     assert_same_results(runnable, after, inputs(before, [1.0, 2.5, 3.0]))
+
+
+def test_a_slice_whose_starts_are_computed_twice():
+    body = f"""{SIZE}; %size = reshape %n : (<i32>) -> <1xi32>; %one = constant dense<1> : <1xi32>;
+        %s = subtract %b, %b : <1xi32>; %t = subtract %b, %b : <1xi32>;
+        %l = add %t, %size : <1xi32>;
+        %0 = real_dynamic_slice %a, %s, %l, %one : (<?xf32>, <1xi32>, <1xi32>, <1xi32>) -> <?xf32>;
+        return %0 : <?xf32>"""
+    before = program("<?xf32>, <1xi32>", body)
+    after = passes.refine(before, "tensor<3xf32>,tensor<1xi32>")
+    assert names(after) == ["subtract", "slice", "reshape", "dynamic_slice"]
+    assert_same_results(before, after)
 
 
 def test_the_op_that_blocks_refinement_is_named_and_those_after_it_are_not():
@@ -177,18 +193,23 @@ def test_shapes_that_do_not_fit_are_blamed_on_their_op():
         ("tensor<3x3xf32>", "static dimension"),
         ("tensor<9x2xf32>", "above its bound"),
         ("tensor<*xf32>", "ranked tensor"),
-        ("3x2xf32", "cannot read"),
     ],
 )
 def test_wrong_types_are_refused(types, words):
-    with pytest.raises(PortableError, match=f"bad-option.*{words}"):
+    with pytest.raises(PortableError, match=f"pass-failed.*{words}"):
         passes.refine(program("<?x2xf32, #stablehlo.bounds<8, ?>>", "return"), types)
+
+
+def test_a_type_that_cannot_be_read_is_a_bad_option():
+    with pytest.raises(PortableError, match=r"bad-option.*cannot read '3xf32'"):
+        passes.refine(program("<?xf32>", "return"), "3xf32")
 
 
 def guarded(message):
     return program(
         "<?xf32>",
-        f"""{SIZE}; %four = constant dense<4> : <i32>; %ok = compare GE, %n, %four : (<i32>, <i32>) -> <i1>;
+        f"""{SIZE}; %four = constant dense<4> : <i32>;
+        %ok = compare GE, %n, %four : (<i32>, <i32>) -> <i1>;
         stablehlo.custom_call @shape_assertion(%ok, %n, %four)
           {{error_message = "{message}", has_side_effect = true}} : (<i1>, <i32>, <i32>) -> ();
         %0 = slice %a [0:4] : (<?xf32>) -> <4xf32>; return %0 : <4xf32>""",
