@@ -1,6 +1,6 @@
 """Runs inside one jaxlib build, for `old_readers.py`: `python old_reader_worker.py FOLDER TARGET`.
 
-For each `N.ours` in the folder it writes what its libStablehlo read, as generic text, to `N.text`,
+For each `N.ours` in the folder it writes what its libStablehlo read, as text, to `N.text`,
 and the artifact that it makes of that to `N.theirs`. `N.tried` marks a file before it is read, so
 that a run that crashed can go on after it.
 """
@@ -9,24 +9,26 @@ import sys
 from pathlib import Path
 
 from jax._src.interpreters.mlir import make_ir_context
-from jaxlib.mlir import ir
 from jaxlib.mlir.dialects import stablehlo
 
-# The builds before the `_str` functions convert only in a context of their own.
+# In the builds before the `_str` functions, the one that takes a context crashes.
 IS_EARLY = not hasattr(stablehlo, "serialize_portable_artifact_str")
 HAS_OTHER_DIALECTS = "allow_other_dialects" in stablehlo.serialize_portable_artifact.__doc__
 
 
 def read(context, artifact):
+    """The module as this build's serializer takes it, and its text."""
     if IS_EARLY:
-        return ir.Module.parse(stablehlo.deserialize_portable_artifact(artifact), context)
-    return stablehlo.deserialize_portable_artifact(context, artifact)
+        from jaxlib import xla_extension
+
+        # Their text lacks some locations, but their serializer takes an artifact too.
+        return artifact, xla_extension.mlir.deserialize_portable_artifact(artifact)
+    module = stablehlo.deserialize_portable_artifact(context, artifact)
+    return module, module.operation.get_asm(print_generic_op_form=True, enable_debug_info=True)
 
 
-def write(module, text, target):
-    if HAS_OTHER_DIALECTS:
-        return stablehlo.serialize_portable_artifact(module, target, True)
-    return stablehlo.serialize_portable_artifact(text if IS_EARLY else module, target)
+def write(module, target):
+    return stablehlo.serialize_portable_artifact(module, target, *[True] * HAS_OTHER_DIALECTS)
 
 
 def main(folder, target):
@@ -36,11 +38,10 @@ def main(folder, target):
             continue
         path.with_suffix(".tried").touch()
         try:
-            module = read(context, path.read_bytes())
-            text = module.operation.get_asm(print_generic_op_form=True, enable_debug_info=True)
+            module, text = read(context, path.read_bytes())
             path.with_suffix(".text").write_text(text, encoding="utf-8")
-            path.with_suffix(".theirs").write_bytes(write(module, text, target))
-        except (ValueError, ir.MLIRError) as error:
+            path.with_suffix(".theirs").write_bytes(write(module, target))
+        except (ValueError, RuntimeError) as error:
             path.with_suffix(".tried").write_text(str(error), encoding="utf-8")
 
 

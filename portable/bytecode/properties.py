@@ -5,6 +5,7 @@ from __future__ import annotations
 from portable import ir, opset
 from portable.bytecode import wire
 from portable.bytecode.read_entries import Entry, expect
+from portable.versions import Version
 from portable.vhlo import history
 
 # Outside VHLO, ops gain attributes in place. Most sort last, and an older file just ends early.
@@ -18,14 +19,31 @@ _INSERTED = {
 }
 _SEGMENT_SIZES = ("operandSegmentSizes", "resultSegmentSizes")
 
+# Readers from before this version would take these for attributes of the user's.
+_GAINED_BY = Version(1, 20)
+_GAINED = {
+    "chlo.top_k": "is_stable",
+    "sdy.all_reduce": "reduction_op",
+    "sdy.reduce_scatter": "reduction_op",
+}
+
+
+def for_target(op: str, attributes: ir.DictAttr, target: Version) -> ir.DictAttr:
+    """Without a default value of an attribute that the op did not have in the target's day."""
+    if op in _GAINED and target < _GAINED_BY and (declared := opset.lookup(op)):
+        name = _GAINED[op]
+        if attributes.get(name) is declared.attributes[name].default:
+            return attributes.updated({name: None})
+    return attributes
+
 
 def layout(op: str) -> dict[str, bool] | None:
     """Each property in order, and whether it is optional. None for an op that we don't know."""
-    if op.startswith("vhlo."):
-        known = history.OPS.get(op)
-        return known and dict.fromkeys(sorted(known.attributes), False)
-    declared = opset.lookup(op)
-    return declared and {name: spec.optional for name, spec in sorted(declared.attributes.items())}
+    if op in history.OPS:
+        return dict.fromkeys(sorted(history.OPS[op].attributes), False)
+    if (declared := opset.lookup(op)) is None:
+        return None
+    return {name: spec.optional for name, spec in sorted(declared.attributes.items())}
 
 
 def read(op: str, optional: dict[str, bool], entry: Entry) -> dict[str, ir.Attribute]:

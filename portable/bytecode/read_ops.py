@@ -54,10 +54,10 @@ def read(section: memoryview, format: int, op_names: int) -> Ops:
     outline = scan(stream, format, op_names)
     regions = _Regions(*np.array(outline.regions).reshape(-1, len(_Regions._fields)).T)
     heads = stream.heads(np.array(outline.op_starts, np.int32))
-    results, at = stream.optional(heads.ends, heads.masks & wire.HAS_RESULTS, 0)
+    results, at = stream.optional(heads.ends, heads.masks, wire.HAS_RESULTS, 0)
     limits.VALUES.check(int(results.sum()) + len(outline.argument_types))
     result_types, at = stream.lists(at, results)
-    operands, at = stream.optional(at, heads.masks & wire.HAS_OPERANDS, 0)
+    operands, at = stream.optional(at, heads.masks, wire.HAS_OPERANDS, 0)
     limits.OPERANDS.check(int(operands.sum()))
     slots, _ = stream.lists(at, operands)
 

@@ -55,13 +55,15 @@ class Stream:
         masks = self.bytes.take(at)
         locations = self.numbers.take(at + 1, mode="clip")
         at = self.after.take(at + 1, mode="clip")
-        attributes, at = self.optional(at, masks & wire.HAS_ATTRIBUTES, NONE)
-        properties, at = self.optional(at, masks & wire.HAS_PROPERTIES, NONE)
+        attributes, at = self.optional(at, masks, wire.HAS_ATTRIBUTES, NONE)
+        properties, at = self.optional(at, masks, wire.HAS_PROPERTIES, NONE)
         return Heads(self.numbers.take(starts), masks, locations, attributes, properties, at)
 
-    def optional(self, at: Ints, flags: NDArray[np.uint8], default: int) -> tuple[Ints, Ints]:
-        """The numbers where flags are set, and the offsets after them."""
-        present = flags != 0
+    def optional(
+        self, at: Ints, masks: NDArray[np.uint8], part: int, default: int
+    ) -> tuple[Ints, Ints]:
+        """The numbers where the masks have this part, and the offsets after them."""
+        present = masks & part != 0
         values = np.where(present, self.numbers.take(at), np.int32(default))
         return values, np.where(present, self.after.take(at), at)
 
@@ -96,7 +98,7 @@ class Stream:
             _, masks, _, _, _, at = self.heads(starts)
             is_short = np.ones(len(starts), np.bool_)
             for part in (wire.HAS_RESULTS, wire.HAS_OPERANDS):
-                counts, at = self.optional(at, masks & part, 0)
+                counts, at = self.optional(at, masks, part, 0)
                 is_short &= counts <= _SHORT_LIST
                 for done in range(_SHORT_LIST):
                     at = np.where(counts > done, self.after.take(at), at)

@@ -27,10 +27,10 @@ class Tables:
     """The methods return indices, most as varints. `vhlo` asks for VHLO's encoding of a value."""
 
     def __init__(self, target: Version) -> None:
+        self.target = target
         self.strings: dict[str, int] = {}
         self.attributes: dict[Encoded, int] = {}
         self.types: dict[Encoded, int] = {}
-        self._has_range_locations = target >= codes.RANGE_LOCATIONS
         self._weights = tensors.Weights()
         self._known: dict[tuple[ir.Tree, bool], int] = {}
 
@@ -74,14 +74,13 @@ class Tables:
     def type_list(self, values: Iterable[ir.Type], vhlo: bool) -> bytes:
         return listed([self.type(value, vhlo) for value in values])
 
-    def locations(self, table: Sequence[ir.Location]) -> list[bytes]:
-        """`table` has children first, though a child may be an equal copy of the one it lists."""
-        distinct, positions = ir.locations.distinct(table)
+    def locations(self, roots: Sequence[ir.Location]) -> list[bytes]:
+        distinct, positions = ir.locations.distinct(roots)
         indices: list[bytes] = []
         for location in distinct:
             below = [indices[positions[child]] for child in location.children]
             indices.append(varint(self.add("builtin", self._location(location, below))))
-        return [indices[positions[location]] for location in table]
+        return [indices[positions[location]] for location in roots]
 
     def _add_attribute(self, value: ir.Attribute, vhlo: bool) -> int:
         if vhlo and (data := self._vhlo_attribute(value)):
@@ -107,7 +106,7 @@ class Tables:
                 return varint(BuiltinAttr.NAME_LOC) + self.name(location.name) + below[0]
             case ir.CallSiteLoc():
                 return varint(BuiltinAttr.CALL_SITE_LOC) + below[0] + below[1]
-            case ir.FileLoc(span=span) if len(span) != 2 and self._has_range_locations:
+            case ir.FileLoc(span=span) if len(span) != 2 and self.target >= codes.RANGE_LOCATIONS:
                 head = varint(BuiltinAttr.FILE_RANGE_LOC) + self.name(location.file)
                 return head + varints(len(span), *span)
             case ir.FileLoc(span=span):

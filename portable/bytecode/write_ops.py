@@ -7,7 +7,7 @@ of values are the same without it, since a module defines none.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from portable import ir
@@ -40,8 +40,10 @@ class OpWriter:
 
     def write(self, columns: ir.Columns) -> bytearray:
         columns = casts.insert(columns)
-        plans = list(map(self._plan, columns.forms))
-        locations = self._tables.locations(columns.locations)
+        # In the order of first use, so that the bytes do not depend on the order of the tables.
+        plans = {i: self._plan(columns.forms[i]) for i in dict.fromkeys(columns.op_forms)}
+        used = dict.fromkeys(chain(columns.op_locations, columns.argument_locations))
+        locations = dict(zip(used, self._tables.locations([columns.locations[i] for i in used])))
         counts, most = _count_values(columns)
         slots = list(map(varint, range(most)))
         rows = zip(
@@ -115,6 +117,7 @@ class OpWriter:
         tables, vhlo, layout = self._tables, casts.gives_vhlo(op), self._layout(op)
         if isinstance(own := attributes.get(ir.PROPERTIES), ir.DictAttr):
             attributes = attributes.updated({ir.PROPERTIES: None, **own.entries})
+        attributes = properties.for_target(op, attributes, tables.target)
         mask, data = 0, b""
         if others := [entry for entry in attributes.items() if entry[0] not in layout]:
             mask |= wire.HAS_ATTRIBUTES

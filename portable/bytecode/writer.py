@@ -63,7 +63,7 @@ def _section(section: Section, data: bytes | bytearray) -> bytes:
 
 
 def _dialects(
-    dialects: dict[str, bytes], op_names: list[tuple[str, ...]], tables: Tables, format: int
+    dialects: dict[str, bytes], op_names: list[tuple[str, str]], tables: Tables, format: int
 ) -> bytes:
     def dialect_name(name: str) -> bytes:
         index = tables.string_index(name)
