@@ -1,7 +1,10 @@
 """Pretrained DistilGPT-2, exported from JAX with its weights as constants.
 
-Needs: pip install jax huggingface_hub safetensors tokenizers
+Needs: pip install jax huggingface_hub safetensors
 """
+
+import json
+from pathlib import Path
 
 import jax
 import jax.numpy as jnp
@@ -9,7 +12,6 @@ import numpy as np
 from huggingface_hub import hf_hub_download
 from safetensors.numpy import load_file
 from shipping import ship
-from tokenizers import Tokenizer
 
 NAME, LAYERS, HEADS = "distilbert/distilgpt2", 6, 12
 stored = load_file(hf_hub_download(NAME, "model.safetensors"))
@@ -36,9 +38,10 @@ def next_token_logits(tokens):
     return weights["wte.weight"] @ normalize(x, "ln_f")[-1]
 
 
-tokenizer = Tokenizer.from_file(hf_hub_download(NAME, "tokenizer.json"))
-prompt = "The capital of the United"
-tokens = np.array(tokenizer.encode(prompt).ids, np.int32)
+vocabulary = json.loads(Path(hf_hub_download(NAME, "vocab.json")).read_bytes())
+prompt = ["The", "Ġcapital", "Ġof", "Ġthe", "ĠUnited"]  # Ġ stands for a space.
+tokens = np.array([vocabulary[word] for word in prompt], np.int32)
 exported = jax.export.export(jax.jit(next_token_logits))(tokens)
 logits = ship("distilgpt2", exported, tokens, expected=next_token_logits(tokens))
-print(f"{prompt} ->{tokenizer.decode([int(logits.argmax())])}")
+following = next(word for word, token in vocabulary.items() if token == logits.argmax())
+print("".join([*prompt, following]).replace("Ġ", " "))

@@ -1,6 +1,6 @@
 """Pretrained ResNet-18, exported from PyTorch with its weights as constants.
 
-Needs: pip install timm torchax jax flax
+Needs: pip install torch==2.9.1 torchvision==0.24.1 timm torchax jax flax
 """
 
 import jax

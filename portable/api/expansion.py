@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import warnings
 
-from portable import ir, opset, progress, versions, vhlo
+from portable import ir, progress, versions, vhlo
 from portable.errors import PortableError, PortableWarning
 from portable.versions import Version
 
@@ -15,9 +15,7 @@ def expand(columns: ir.Columns, target: Version | None) -> tuple[ir.Columns, lis
 
     progress.report("expanding")
     root, rewrites = passes.expand(columns.ops[0], (target or versions.MINIMUM).opset)
-    expanded = ir.flatten(root)
-    opset.verify(expanded, trust_other_dialects=True)
-    return expanded, list(map(str, rewrites))
+    return ir.flatten(root), list(map(str, rewrites))
 
 
 def expand_aloud(columns: ir.Columns, target: Version | None) -> ir.Columns:
