@@ -47,8 +47,8 @@ for line in sys.stdin:
         print(json.dumps(str(error)), flush=True)
 """
 CRASHED = "libStablehlo crashed"
-# Programs without a meaning that libStablehlo overlooks, by a pattern for our refusal: an operand too
-# many, a negative size or dimension, and per-axis scales from nowhere.
+# Programs without a meaning that libStablehlo overlooks, by a pattern for our refusal: an operand
+# too many, a negative size or dimension, and per-axis scales from nowhere.
 OVERLOOKED = (
     "with lists of equal length",
     "top_k: k is -",

@@ -110,7 +110,7 @@ ALL_REDUCE = declare(
 
 
 def _reduced(label: str, inputs: Sequence[ir.TensorType], region: ir.Region) -> list[ir.Type]:
-    return [ir.TensorType(input.shape, *accumulators(label, region, [input])) for input in inputs]
+    return [ir.TensorType(input.shape, accumulators(label, region, [input])[0]) for input in inputs]
 
 
 @ALL_REDUCE.infers_with_regions

@@ -57,7 +57,7 @@ def compatible_elements(a: ir.Type, b: ir.Type) -> bool:
 
 
 def _baseline(type: ir.QuantizedType) -> tuple[object, ...]:
-    return type.storage, type.expressed, type.min, type.max, type.dimension is None
+    return type.declared_storage, type.expressed, type.min, type.max, type.dimension is None
 
 
 def shapes_match(a: ir.Type, b: ir.Type) -> bool:

@@ -11,7 +11,7 @@ Operands and results are `name:kind`, where a trailing `*` makes a group of any 
     [ … ]?         present only if the attribute or operands inside are
     <name>         a part with a grammar of its own, in `text/`
     {}             the attributes that the form has not named
-    : style        the types: function, same, select, complex, tuple, pairwise, operands, results
+    : style        the types: function, same, operands, results, …; see `text/syntax/signatures.py`
 
 Anything else is literal. Spaces are printed as written.
 

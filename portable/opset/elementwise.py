@@ -108,7 +108,7 @@ def _check_add(form: ir.Form) -> None:
     if len(quantized) < len(types):
         raise Broken("C2", f"all or none of operands and result are quantized, not {show(types)}")
     lhs, rhs, result = quantized
-    if not lhs.storage is rhs.storage is result.storage:
+    if not lhs.declared_storage is rhs.declared_storage is result.declared_storage:
         raise Broken("C3", f"the storage types differ in {show(quantized)}")
     if not lhs.expressed is rhs.expressed is result.expressed:
         raise Broken("C4", f"the expressed types differ in {show(quantized)}")

@@ -67,7 +67,7 @@ def check_product(
     ):
         raise Broken(which, f"either rhs alone or all three may be quantized, {found}")
     if isinstance(lhs, ir.QuantizedType) and isinstance(result, ir.QuantizedType):
-        if lhs.storage is not rhs.storage:
+        if lhs.declared_storage is not rhs.declared_storage:
             raise Broken(storage, f"lhs and rhs must have one storage type, {found}")
         if not lhs.expressed is rhs.expressed is result.expressed:
             raise Broken(expressed, f"all must have one expressed type, {found}")

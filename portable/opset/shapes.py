@@ -34,8 +34,10 @@ from portable.opset.declaration import declare
 
 def _holds(value: ir.Type, result: ir.Type) -> bool:
     """The value of a quantized constant is its stored integers."""
-    stored = ir.storage_type(element_of(result))
-    return value is result or value is ir.with_element(result, stored)
+    element = element_of(result)
+    if isinstance(element, ir.QuantizedType) and value is not result:
+        result = ir.with_element(result, element.declared_storage)
+    return value is result
 
 
 CONSTANT = declare(
@@ -164,9 +166,11 @@ def _infer_transpose(form: ir.Form) -> Sequence[ir.Type]:
         raise Broken("C2", f"{show(permutation)} is no permutation of the dimensions of {operand}")
     element = operand.element
     match element:
-        case ir.QuantizedType(storage, expressed, scales, zeros, int(axis), low, high):
+        case ir.QuantizedType(storage, expressed, scales, zeros, int(axis), low, high, spelled_ui):
             axis = permutation.index(axis)
-            element = ir.QuantizedType(storage, expressed, scales, zeros, axis, low, high)
+            element = ir.QuantizedType(
+                storage, expressed, scales, zeros, axis, low, high, spelled_ui
+            )
     if isinstance(element, ir.QuantizedType) and form.result_types:
         _check_transposed_element(element, form.result().element)
     return (select_dimensions(operand, permutation, element),)

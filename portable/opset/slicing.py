@@ -40,7 +40,7 @@ def _infer_slice(form: ir.Form) -> Sequence[ir.Type]:
     has_length("C2", "limit_indices", ends, operand.rank)
     has_length("C2", "strides", strides, operand.rank)
     at_least("C4", "strides", strides, 1)
-    shape = []
+    shape: list[int] = []
     for start, end, stride, limit in zip(starts, ends, strides, limits_of(operand)):
         if not 0 <= start <= end or DYNAMIC != limit < end:
             raise Broken("C3", f"{start}:{end} is no range in dimension {len(shape)} of {operand}")

@@ -122,6 +122,8 @@ def fault(type: ir.Type) -> str:
 def _quantized_fault(element: ir.QuantizedType) -> str:
     if element.storage.width not in _WIDTHS:
         return "Quantized storage has 2, 4, 8, 16 or 32 bits."
+    if element.storage.sign == "s":
+        return f"Signed quantized storage is spelled i{element.storage.width}."
     if not all(element.min <= zero <= element.max for zero in element.zero_points):
         return f"Zero points must lie in the storage range {element.min}:{element.max}."
     return ""

@@ -24,6 +24,8 @@ ELEMENTS = {
     "q_shifted": "!quant.uniform<i8:f32, 0.5:3>",
     "q_wide": "!quant.uniform<i16:f32, 0.5>",
     "q_half": "!quant.uniform<i8:f16, 0.5>",
+    "q_u8": "!quant.uniform<u8:f32, 0.5>",
+    "q_ui8": "!quant.uniform<ui8:f32, 0.5>",
     "q_stray": "!quant.uniform<i8<-7:7>:f32, 0.5:9>",
     **{f"p{d}": f"!quant.uniform<i8:f32:{d}, {{0.5, 0.25}}>" for d in range(4)},
     "p0_single": "!quant.uniform<i8:f32:0, {0.5}>",

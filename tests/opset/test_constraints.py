@@ -37,11 +37,17 @@ def test_case(case):
 
 
 def test_every_op_has_a_valid_and_a_broken_case():
-    opset.lookup("chlo.erf")
+    assert opset.lookup("chlo.erf") and opset.lookup("func.constant")  # Declared on first use.
     dialects = ("stablehlo.", "chlo.", "func.", "builtin.")
     declared = {name for name in opset.OPS if name.startswith(dialects)}
     # These need more than one op to show; see test_structure.py.
-    declared -= {"builtin.module", "func.func", "func.return"}
+    declared -= {
+        "builtin.module",
+        "func.func",
+        "func.return",
+        "func.constant",
+        "func.call_indirect",
+    }
     declared -= {"stablehlo.return", "stablehlo.async_start"}
     assert declared == {case.op for case in CASES if case.expected == "ok"}
     assert declared == {case.op for case in CASES if case.expected != "ok"}

@@ -7,8 +7,9 @@ import pytest
 
 from portable import ir, opset
 from portable.errors import PortableError
+from portable.opset import verifier
 from tests.opset.support import CASES
-from tools.mutants import Mutator, specimens
+from tools.mutants import Mutator, Specimen, specimens
 
 HUGE = 10**12
 SEEDS = specimens(case.program for case in CASES if case.expected == "ok")
@@ -106,6 +107,36 @@ def test_every_attribute_of_every_op_may_be_anything():
                 assert error or spec.kind.accepts(attribute)
                 refused += error is not None
     assert refused > 500
+
+
+def _declarations():
+    for dialect in verifier.OTHER_DIALECTS:
+        opset.lookup(f"{dialect}.load")
+    return sorted(opset.OPS.items())
+
+
+def test_ops_of_every_dialect_made_at_random(rounds=20):
+    choice = random.Random(0).choice
+    types = TYPES + [ir.TensorType(shape, ir.F32) for shape in ((), (2,), (ir.DYNAMIC, 2))] * 5
+    attributes = [*ATTRIBUTES, ir.IntegerAttr(1), ir.IntegerAttr(1, ir.I32), ir.ArrayAttr()]
+    attributes += [ir.NO_ATTRIBUTES, ir.OpaqueAttr("#sdy.sharding<"), ir.FloatAttr.of(1.0)]
+
+    def some(groups):
+        count = sum(choice((0, 1, 2)) if group.variadic else 1 for group in groups)
+        return tuple(choice(types) for _ in range(count))
+
+    verdicts = set()
+    for name, declared in _declarations() * rounds:
+        entries = {
+            key: choice([*filter(spec.kind.accepts, attributes)] or attributes)
+            for key, spec in declared.attributes.items()
+            if not spec.optional or choice((True, False))
+        }
+        operands, results = some(declared.operands), some(declared.results)
+        regions = [ir.FunctionType(operands, results) for _ in some(declared.regions)]
+        specimen = Specimen(name, ir.DictAttr(entries), operands, results, regions, ())
+        verdicts.add(verdict(specimen) is None)
+    assert verdicts == {True, False}
 
 
 @pytest.mark.parametrize(

@@ -89,7 +89,7 @@ INVALID = [
     ("outside the range of f16", "func.func private @f(!quant.uniform<i8:f16, 1.0e-8>)"),
     ("only ranked tensors", "func.func private @f(tuple<!stablehlo.future<f32>>)"),
     ("Did you mean 'stablehlo.negate'?", function(f'"stablehlo.negat"(%a) : ({T}) -> {T}\nreturn')),
-    ("unknown-op", function('"func.constant"() : () -> ()\nreturn')),
+    ("unknown-op", function('"func.other"() : () -> ()\nreturn')),
 ]
 
 
