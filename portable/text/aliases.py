@@ -1,19 +1,38 @@
-"""The `#loc` aliases of a module, numbered and placed as MLIR's printer does."""
+"""The aliases of a module, numbered and placed as MLIR's printer does."""
 
 from __future__ import annotations
 
 from portable import ir
 from portable.ir.locations import distinct
 from portable.text import locations
-from portable.text.syntax import control_flow
+
+_LONGEST_TUPLE = 16
+
+
+class TypeSpellings(dict[ir.Type, str]):
+    """Each type's text, worked out on first use. A long tuple gets an alias."""
+
+    def __init__(self) -> None:
+        self.aliases: list[str] = []
+
+    def __missing__(self, type: ir.Type) -> str:
+        if not isinstance(type, ir.TupleType):
+            spelled = str(type)
+        else:
+            spelled = f"tuple<{', '.join([self[member] for member in type.types])}>"
+            if len(type.types) > _LONGEST_TUPLE:
+                alias = f"!tuple{len(self.aliases) or ''}"
+                self.aliases.append(f"{alias} = {spelled}\n")
+                spelled = alias
+        self[type] = spelled
+        return spelled
 
 
 class LocationAliases:
     """Aliases are ordered by depth, then by first use. Those that an argument needs are defined
     before the module, since only an op's location may refer ahead."""
 
-    def __init__(self, module: ir.Op, generic: bool) -> None:
-        used, of_arguments = _uses(module, generic)
+    def __init__(self, used: list[ir.Location], of_arguments: list[ir.Location]) -> None:
         table, self._position = distinct(used)
         index = self._position.__getitem__
         self._children = [tuple(map(index, locations.printed_children(entry))) for entry in table]
@@ -44,25 +63,3 @@ class LocationAliases:
 
     def of_argument(self, argument: ir.Argument) -> str:
         return f" loc({self._spelled[self._position[argument.location]]})"
-
-
-def _uses(module: ir.Op, generic: bool) -> tuple[list[ir.Location], list[ir.Location]]:
-    """The locations that get printed, once each, and those of arguments."""
-    used = [module.location]
-    of_arguments: list[ir.Location] = []
-
-    def visit(owner: ir.Op) -> None:
-        if not generic and control_flow.applied_op(owner):
-            return
-        for region in owner.regions:
-            shown = region.arguments if generic else control_flow.shown_arguments(owner, region)
-            places = [argument.location for argument in shown]
-            used.extend(places)
-            of_arguments.extend(places)
-            for op in region.ops:
-                used.append(op.location)
-                if op.regions:
-                    visit(op)
-
-    visit(module)
-    return list(dict.fromkeys(used)), of_arguments

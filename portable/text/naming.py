@@ -26,15 +26,16 @@ def name_values(
     """
     names: dict[ir.Value, str] = {}
     numbered: set[ir.Form] = set()
-    number = argument = 0
+    number = argument = conflict = 0
+    taken: set[str] = set()
     stack: list[tuple[ir.Op, ir.Region, int, int, int, frozenset[str]]] = [
         (module, region, 0, 0, 0, frozenset()) for region in module.regions
     ]
 
     def unique(hint: str) -> str:
-        nonlocal conflict, taken
+        nonlocal conflict
         if hint not in taken:
-            taken |= {hint}
+            taken.add(hint)
             return f"%{hint}"
         conflict += 1
         return f"%{hint}_{conflict - 1}"
@@ -47,8 +48,8 @@ def name_values(
         if not generic and (suggested := _argument_hints(owner, region)):
             names.update(zip(region.arguments, map(unique, suggested)))
         else:
-            for value in region.arguments:
-                names[value] = f"%arg{argument}"
+            for parameter in region.arguments:
+                names[parameter] = f"%arg{argument}"
                 argument += 1
         owners = []
         for op in region.ops:

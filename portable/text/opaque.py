@@ -21,7 +21,8 @@ def take(p: Parser) -> str:
     text, start, end = p.text, p.start, p.end
     if not text.startswith(("<", "["), end) or (text[end] == "[" and p.token != "distinct"):
         return p.advance()
-    pieces, awaited = [], []
+    pieces: list[str] = []
+    awaited: list[str] = []
     for found in re.compile(_SIGNIFICANT).finditer(text, end):
         mark = found[0]
         if mark == ">=" and awaited[-1:] == [">"]:

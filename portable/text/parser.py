@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 
 from portable import ir, limits, opset, progress
 from portable.errors import PortableError, did_you_mean
@@ -39,7 +39,7 @@ class Parser(Lexer):
         """By alias, or by the one token that spells them."""
         self.aliases: dict[str, ir.Attribute | ir.Location] = {}
         self.alias_uses: dict[str, AliasUse] = {}
-        self.locations: dict[Hashable, ir.Location] = {}
+        self.locations: dict[tuple[object, ...], ir.Location] = {}
         self.located: list[ir.Op | ir.Argument] = []
         """All that may hold an AliasUse."""
         self.values: dict[str, ir.Value] = {}

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from portable import ir, opset, progress
 from portable.errors import PortableError
 from portable.text import spelling, syntax
-from portable.text.aliases import LocationAliases
+from portable.text.aliases import LocationAliases, TypeSpellings
 from portable.text.naming import name_values
 from portable.text.syntax import control_flow
 from portable.text.syntax.model import GAP, View
@@ -17,28 +17,57 @@ _LONGEST_CACHED = 10_000
 _DEFAULT_DIALECTS = {"builtin.module": "builtin.", "func.func": "func."}
 
 
-def print_module(module: ir.Op, generic: bool = False, debug_info: bool = False) -> str:
-    printer = Printer(module, generic, debug_info)
+def print_module(
+    module: ir.Op, generic: bool = False, debug_info: bool = False, *, lossless: bool = True
+) -> str:
+    """For a few rare ops, libStablehlo's pretty form drops a type or an attribute. `lossless` gives
+    those a longer form; without it, the text is libStablehlo's even there."""
+    printer = Printer(module, generic, debug_info, lossless)
     progress.report("printing")
     printer.op(module, "", "builtin.")
-    if printer.aliases is None:
-        return "".join(printer.out)
-    return "".join([*printer.aliases.before, *printer.out, *printer.aliases.after])
+    before, after = (printer.aliases.before, printer.aliases.after) if printer.aliases else ([], [])
+    return "".join([*printer.types.aliases, *before, *printer.out, *after])
 
 
 class Printer:
-    def __init__(self, module: ir.Op, generic: bool, debug_info: bool) -> None:
+    def __init__(self, module: ir.Op, generic: bool, debug_info: bool, lossless: bool) -> None:
         self.generic = generic
-        self.names = name_values(module, generic, self._applied)
-        self.aliases = LocationAliases(module, generic) if debug_info else None
+        self.lossless = lossless
+        self.applied: dict[ir.Op, ir.Op] = {}
+        """For each reduce that prints as `applies`, the op in its body."""
+        self.names = name_values(module, generic, self._hides_body)
+        self.aliases = LocationAliases(*self._locations(module)) if debug_info else None
         self.line_ends = self.aliases.line_ends if self.aliases else None
         self.out: list[str] = []
-        self.types = _Spellings()
+        self.types = TypeSpellings()
         self._pieces: dict[str, dict[object, list[str]]] = {}
         """The text around the operands, by default dialect and form."""
 
-    def _applied(self, op: ir.Op) -> ir.Op | None:
-        return None if self.generic else control_flow.applied_op(op)
+    def _hides_body(self, op: ir.Op) -> bool:
+        if not self.generic and (inner := control_flow.applied_op(op, self.lossless)):
+            self.applied[op] = inner
+        return op in self.applied
+
+    def _locations(self, module: ir.Op) -> tuple[list[ir.Location], list[ir.Location]]:
+        """The locations that get printed, once each, and those of arguments."""
+        used = [module.location]
+        of_arguments: list[ir.Location] = []
+
+        def visit(owner: ir.Op) -> None:
+            for region in owner.regions:
+                shown: Sequence[ir.Argument] = region.arguments
+                if not self.generic:
+                    shown = control_flow.shown_arguments(owner, region, self.lossless)
+                places = [argument.location for argument in shown]
+                used.extend(places)
+                of_arguments.extend(places)
+                for op in region.ops:
+                    used.append(op.location)
+                    if op.regions and op not in self.applied:
+                        visit(op)
+
+        visit(module)
+        return list(dict.fromkeys(used)), of_arguments
 
     def argument(self, argument: ir.Argument, attributes: str = "") -> str:
         location = self.aliases.of_argument(argument) if self.aliases else ""
@@ -53,7 +82,7 @@ class Printer:
             results = ", ".join([names[value] for value in op.results])
         out.append(f"{indent}{results}")
         operands = [names[value] for value in op.operands]
-        applied = self._applied(op) if op.regions else None
+        applied = self.applied.get(op)
         pieces = None
         if not op.regions or (applied and len(operands) == 2):
             pieces = self._pieces_of(op, prefix, (op.form, applied.form) if applied else op.form)
@@ -109,24 +138,22 @@ class Printer:
         known = self._pieces.setdefault(prefix, {}).get
         for op in ops:
             form = op.form
-            pieces = known(form)
-            if pieces is None or not form.is_plain or len(pieces) > 3:
+            if form.is_plain:
+                pieces = known(form)
+            else:
+                inner = self.applied.get(op) if form.type is not ir.NONE else None
+                pieces = known((form, inner.form)) if inner else None
+            if pieces is None or (count := len(pieces)) > 3:
                 self.op(op, indent, prefix)
                 continue
             end = ends[op.location] if ends else "\n"
-            if len(pieces) == 3:
+            if count == 3:
                 (a, b, c), (x, y) = pieces, op.operands
                 add(f"{indent}{names[op]}{a}{names[x]}{b}{names[y]}{c}{end}")
-            elif len(pieces) == 2:
+            elif count == 2:
                 add(f"{indent}{names[op]}{pieces[0]}{names[op.operands[0]]}{pieces[1]}{end}")
             else:
                 add(f"{indent}{names[op]}{pieces[0]}{end}")
-
-
-class _Spellings(dict[ir.Type, str]):
-    def __missing__(self, type: ir.Type) -> str:
-        spelled = self[type] = str(type)
-        return spelled
 
 
 def _generic(view: View, declared: opset.OpDef | None) -> str:

@@ -169,6 +169,7 @@ def _buffer(p: Parser) -> ir.Type:
     while p.accept(","):
         layout += ", " + opaque.of(p, p.attribute()).removesuffix(" : i64")
     p.expect(">")
+    layout = layout.removesuffix(", 0")  # The default memory space.
     if shape is None:
         return ir.OpaqueType(f"memref<*x{element}{layout}>")
     return ir.BufferType(shape, element, layout[2:])

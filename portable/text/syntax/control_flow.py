@@ -9,18 +9,23 @@ from portable import ir, opset
 from portable.errors import did_you_mean
 from portable.text import spelling, types
 from portable.text.lexer import clipped
-from portable.text.syntax.model import Draft, Parameter, Part, View, keyword_dictionary, require
+from portable.text.syntax.model import Draft, Parameter, Part, View, keyword_dictionary
 
 if TYPE_CHECKING:
     from portable.text.parser import Parser
 
 
-def shown_arguments(op: ir.Op, region: ir.Region) -> Sequence[ir.Argument]:
+def shown_arguments(op: ir.Op, region: ir.Region, lossless: bool) -> Sequence[ir.Argument]:
     """The arguments that the pretty form prints with their locations, in its order."""
-    arguments, half = region.arguments, len(region.arguments) // 2
     if op.name == "stablehlo.reduce":
-        return [argument for pair in zip(arguments[:half], arguments[half:]) for argument in pair]
-    return () if op.name == "stablehlo.while" and _has_pretty_loop(op) else arguments
+        return _interleaved(region.arguments)
+    is_pretty_loop = op.name == "stablehlo.while" and (not lossless or _has_one_type_list(op))
+    return () if is_pretty_loop else region.arguments
+
+
+def _interleaved(arguments: Sequence[ir.Argument]) -> list[ir.Argument]:
+    half = len(arguments) // 2
+    return [argument for pair in zip(arguments[:half], arguments[half:]) for argument in pair]
 
 
 def _parse_while(p: Parser, draft: Draft) -> None:
@@ -45,14 +50,14 @@ def _parse_while(p: Parser, draft: Draft) -> None:
     draft.regions = [condition, p.region(parameters)]
 
 
-def _has_pretty_loop(op: ir.Op) -> bool:
-    """It states one list of types, though the op allows compatible ones."""
+def _has_one_type_list(op: ir.Op) -> bool:
+    """The pretty form states one list of types, though the op allows compatible ones."""
     stated = op.form.operand_types
     return stated == op.form.result_types and all(r.argument_types == stated for r in op.regions)
 
 
 def _show_while(view: View) -> str:
-    require(_has_pretty_loop(view.op))
+    view.implies(_has_one_type_list(view.op))
     condition, body = view.op.regions
     names = view.printer.names
     pairs = [f"{names[value]} = {operand}" for value, operand in zip(body.arguments, view.operands)]
@@ -120,7 +125,7 @@ def _parse_reducer(p: Parser) -> ir.Region:
     return p.region(left + right)
 
 
-def applied_op(op: ir.Op) -> ir.Op | None:
+def applied_op(op: ir.Op, lossless: bool) -> ir.Op | None:
     """The one op in the body of a reduce that prints as `applies`."""
     if op.form.name != "stablehlo.reduce" or len(op.regions[0].ops) != 2:
         return None
@@ -135,8 +140,7 @@ def applied_op(op: ir.Op) -> ir.Op | None:
         and not scalar.rank
         and scalar.element is getattr(op.form.operand_types[0], "element", None)
         and _can_apply(form.name)
-        # libStablehlo abbreviates these too, and so loses the attributes.
-        and form.attributes is terminator.form.attributes is ir.NO_ATTRIBUTES
+        and (form.attributes is terminator.form.attributes is ir.NO_ATTRIBUTES or not lossless)
     )
     return inner if compact else None
 
@@ -145,13 +149,13 @@ def _show_reduce(view: View) -> str:
     op, half = view.op, len(view.operands) // 2
     pairs = zip(view.operands[:half], view.operands[half:])
     text = ", ".join([f"({input} init: {initial})" for input, initial in pairs])
-    if applied := applied_op(op):
+    if applied := view.printer.applied.get(op):
         text += f" applies {applied.name}"
     text += f" across dimensions = {spelling.integers(view.form.integers('dimensions'))}"
     text += f"{view.dictionary(('dimensions',))} : {view.signature()}"
     if applied:
         return text
-    shown = [view.printer.argument(value) for value in shown_arguments(op, op.regions[0])]
+    shown = [view.printer.argument(value) for value in _interleaved(op.regions[0].arguments)]
     arguments = "".join([f"({left}, {right}) " for left, right in zip(shown[::2], shown[1::2])])
     return f"{text}\n{view.indent} reducer{arguments} {view.region(op.regions[0])}"
 
@@ -179,7 +183,7 @@ def _parse_barrier(p: Parser, draft: Draft) -> None:
 
 def _show_barrier(view: View) -> str:
     form = view.form
-    require(form.operand_types == form.result_types)
+    view.implies(form.operand_types == form.result_types)
     if not view.operands:
         return f"{view.dictionary()}()"
     return f"{view.dictionary()} {', '.join(view.operands)} : {view.types(form.operand_types)}"

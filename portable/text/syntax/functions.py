@@ -60,7 +60,8 @@ def _parse_function(p: Parser, draft: Draft) -> None:
         draft.attributes["sym_visibility"] = ir.StringAttr(p.advance())
     draft.attributes["sym_name"] = ir.StringAttr(p.symbol())
     named = p.token == "(" and p.peek()[:1] == "%"
-    parameters, inputs, input_entries = [], [], []
+    parameters, inputs = [], []
+    input_entries: list[ir.DictAttr] = []
     for _ in p.each("(", ")"):
         if named:
             parameters.append(p.parameter(input_entries))

@@ -76,6 +76,10 @@ class View:
         self.regions.append((region, labelled, ops))
         return self.region_gap
 
+    def implies(self, holds: bool) -> None:
+        """What the pretty form does not state, but a reader of it would assume."""
+        require(holds or not self.printer.lossless)
+
     def types(self, types: Iterable[ir.Type]) -> str:
         return ", ".join(map(self.printer.types.__getitem__, types))
 

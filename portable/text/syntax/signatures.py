@@ -91,7 +91,7 @@ def _parse_tuple(p: Parser, draft: Draft) -> Stated:
 
 
 def _show_tuple(view: View) -> str:
-    require(view.form.type is ir.TupleType(view.form.operand_types))
+    view.implies(view.form.type is ir.TupleType(view.form.operand_types))
     return view.types(view.form.result_types)
 
 
@@ -155,10 +155,6 @@ def _callee(stated: list[ir.Type], count: int) -> Stated:
     return [*stated, *inputs], list(results)
 
 
-def _operand_types(form: ir.Form) -> Sequence[ir.Type]:
-    return form.operand_types
-
-
 def _first_operand_type(form: ir.Form) -> Sequence[ir.Type]:
     return form.operand_types[:1]
 
@@ -169,8 +165,7 @@ STYLES = {
     "select": _abbreviated(_parse_select, _select),
     "complex": _abbreviated(_parse_complex, _complex),
     "tuple": _style(_parse_tuple, _show_tuple),
-    "pairwise": _implied(_operand_types, lambda stated, _: (stated, stated)),
-    "witness": _implied(_operand_types, lambda stated, _: (stated, [ir.WITNESS])),
+    "witness": _implied(lambda form: form.operand_types, lambda stated, _: (stated, [ir.WITNESS])),
     "callee": _implied(_first_operand_type, _callee),
     "dim": _implied(_first_operand_type, lambda stated, _: ([*stated, ir.INDEX], [ir.INDEX])),
     "extract": _implied(

@@ -1,0 +1,87 @@
+import pytest
+
+from portable import text
+from portable.opset.dialects import sdy_attributes
+from portable.opset.dialects.sdy_attributes import Axis, Dimension, Mesh, Rule, Sharding
+from tests.text.support import function, refusal
+
+T = "tensor<8xf32>"
+ARGUMENTS = f"%x: {T}, %i: index, %s: tensor<1xindex>"
+
+
+def constrain(sharding):
+    return f"sdy.sharding_constraint %x <{sharding}> : {T}"
+
+
+def manual(sharding, axes, local):
+    return (
+        f"sdy.manual_computation(%x) in_shardings=[<@m, [{sharding}]>] out_shardings=[] "
+        f"manual_axes={axes} (%y: {local}) {{ sdy.return }} : ({T}) -> ()"
+    )
+
+
+@pytest.mark.parametrize(
+    ("op", "words"),
+    [
+        (constrain("@gone, [{}]"), "no sdy.mesh"),
+        (constrain("@m, [{}, {}]"), "1 dimensions, not 2"),
+        (constrain('@m, [{"c"}]'), 'no axis "c"'),
+        (constrain('@m, [{"a"}], replicated={"a"}'), "used twice"),
+        (constrain('@m, [{"b", "b":(1)2}]'), "used twice"),
+        (constrain('@m, [{"b":(1)3}]'), "no proper part"),
+        (constrain('@m, [{"b":(1)2, "b":(2)2}]'), "merged"),
+        (constrain('@m, [{}], replicated={"b", "a"}'), "order of the mesh"),
+        (constrain("@m, [{}p0]"), "priority"),
+        (constrain('mesh<["a"=2, "a"=2]>, [{}]'), "twice"),
+        (constrain('mesh<["a"=0]>, [{}]'), "positive"),
+        (constrain("mesh<[], device_ids=[0, 1]>, []"), "at most one device"),
+        (constrain('mesh<["a"=2], device_ids=[1, 1]>, [{}]'), "each of its devices once"),
+        (f"sdy.propagation_barrier %x allowed_direction=BOTH : {T}", "NONE, FORWARD or BACKWARD"),
+        (manual('{"a"}', '{"a"}', T), "imply [tensor<4xf32>]"),
+        (manual('{"b", "a"}', '{"a"}', T), "before free ones"),
+        (manual("{}", '{"c"}', T), 'no axis "c"'),
+        ("check.expect_eq_const %x, dense<1> : tensor<8xi32>", "one type"),
+        ("arith.index_cast %i : index to f32", "between index and an integer"),
+        ("arith.index_cast %s : tensor<1xindex> to i32", "a tensor and a scalar"),
+        (f"arith.muli %x, %x : {T}", "integers"),
+        ('"arith.constant"() {value = 1 : i32} : () -> index', "type of its result"),
+        (f"tensor.cast %x : {T} to tensor<8xi32>", "element type"),
+        (f"tensor.extract %x[%i, %i] : {T}", "1 of type index"),
+        ("tensor.from_elements %i : tensor<2xindex>", "2 operands"),
+        (f"shape.shape_of %x : {T} -> tensor<2xindex>", "rank 1"),
+        (f"shape.num_elements %x : {T} -> index", "1-D tensor of index"),
+        ("shape.cstr_broadcastable %s : tensor<1xindex>", "two or more"),
+        ("shape.assuming %i {}", "!shape.witness"),
+        ("func.constant @main : () -> ()", "has the type"),
+    ],
+)
+def test_broken_constraints(op, words):
+    error = refusal('sdy.mesh @m = <["a"=2, "b"=4]> ' + function(op, ARGUMENTS))
+    assert (error.code, error.where) == ("constraint", "-:2:1")
+    assert words in error.reason
+
+
+@pytest.mark.parametrize(
+    ("spelled", "value"),
+    [
+        ('#sdy.mesh<["a\\22"=2], device_ids=[1, 0]>', Mesh((('a"', 2),), (1, 0))),
+        (
+            '#sdy.sharding_per_value<[<@"a b", [{"x":(2)4, ?}p3], unreduced=max{"y"}>]>',
+            (
+                Sharding(
+                    "a b", (Dimension((Axis("x", (2, 4)),), False, 3),), (), (Axis("y"),), "max"
+                ),
+            ),
+        ),
+        (
+            "#sdy.op_sharding_rule<([iz_1], [])->([j]) {i=2, j=3} reduction={i}>",
+            Rule((2, 3), (((0, 18),), ()), (((1,),),), ((0,), (), (), ())),
+        ),
+        ('#sdy<list_of_axis_ref_lists[{"x"}, {}]>', ((Axis("x"),), ())),
+    ],
+)
+def test_sdy_attributes_as_values(spelled, value):
+    attribute = text.parse_attribute(spelled)
+    assert attribute.text == spelled
+    assert sdy_attributes.read(attribute) == value
+    assert sdy_attributes.make(sdy_attributes.mnemonic(attribute), value) is attribute
