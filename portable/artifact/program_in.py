@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import TypeVar
 
 from portable import ir, vhlo
@@ -88,27 +88,28 @@ def _rows(
         made.append(maker_of[kind](tables, references, numbers))
 
 
-def _forms(table: Table, tables: rows_in.Tables) -> list[ir.Form]:
+def _forms(table: Table, tables: rows_in.Tables) -> Sequence[ir.Form]:
     types = tuple(map(tables.types.__getitem__, table["Types"]))
-    attributes = {i: rows_in.expect(tables.attributes[i], ir.DictAttr) for i in table["Attributes"]}
-    forms, end = [], 0
-    for name, dictionary, operands, results, regions in zip(
+    counts = list(
+        chain.from_iterable(zip(table["OperandCounts"], table["ResultCounts"], strict=True))
+    )
+    signatures = list(map(types.__getitem__, _slices(counts, len(types))))
+    dictionaries = {
+        row: rows_in.expect(tables.attributes[row], ir.DictAttr) for row in set(table["Attributes"])
+    }
+    fields = zip(
         map(tables.strings.__getitem__, table["Names"]),
-        map(attributes.__getitem__, table["Attributes"]),
-        table["OperandCounts"],
-        table["ResultCounts"],
+        map(dictionaries.__getitem__, table["Attributes"]),
+        signatures[::2],
+        signatures[1::2],
         table["RegionCounts"],
         strict=True,
-    ):
-        start, middle, end = end, end + operands, end + operands + results
-        forms.append(ir.Form(name, dictionary, types[start:middle], types[middle:end], regions))
-    if end != len(types):
-        raise ValueError
-    return forms
+    )
+    return vhlo.LazyForms(list(fields))
 
 
 def _columns(
-    table: Table, forms: list[ir.Form], tables: rows_in.Tables, places: list[ir.Location]
+    table: Table, forms: Sequence[ir.Form], tables: rows_in.Tables, places: list[ir.Location]
 ) -> ir.Columns:
     """`ir.build` checks the rest."""
     op_locations = list(accumulate(table["LocationSteps"]))

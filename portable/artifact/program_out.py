@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import chain
+from operator import add
 
-from portable import ir
+from portable import ir, vhlo
 from portable.artifact import locations
 from portable.artifact.program import Table
 from portable.artifact.rows_out import Reference, attribute_row, type_row
@@ -76,20 +78,18 @@ class Encoder(dict[Reference, int]):
         return rows.by_text[spelled]
 
     def tables(self, columns: ir.Columns) -> dict[str, Table]:
-        forms, index_of = columns.forms, self.__getitem__
-        names = [form.name for form in forms]
+        index_of = self.__getitem__
+        names, attributes, operands, results, regions = zip(*vhlo.fields_of(columns.forms))
         if any(not name.startswith("vhlo.") and name != "builtin.module" for name in set(names)):
             self.has_other_dialects = True
         tables: dict[str, Table] = {
             "Forms": {
                 "Names": list(map(index_of, names)),
-                "Attributes": [self[form.attributes] for form in forms],
-                "OperandCounts": [len(form.operand_types) for form in forms],
-                "ResultCounts": [len(form.result_types) for form in forms],
-                "RegionCounts": [form.region_count for form in forms],
-                "Types": [
-                    self[t] for form in forms for t in form.operand_types + form.result_types
-                ],
+                "Attributes": list(map(index_of, attributes)),
+                "OperandCounts": list(map(len, operands)),
+                "ResultCounts": list(map(len, results)),
+                "RegionCounts": regions,
+                "Types": list(map(index_of, chain.from_iterable(map(add, operands, results)))),
             },
             "Ops": {
                 "Forms": columns.op_forms,

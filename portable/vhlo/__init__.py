@@ -9,6 +9,7 @@ from __future__ import annotations
 from portable import ir
 from portable.versions import Version
 from portable.vhlo import history, refusals
+from portable.vhlo.forms import LazyForms, fields_of
 from portable.vhlo.gate import type_name
 from portable.vhlo.lowering import Survey, lower, lower_quietly
 from portable.vhlo.raising import newer_artifact, unknown_ops, upgrade
@@ -16,10 +17,12 @@ from portable.vhlo.refusals import Requirement
 from portable.vhlo.steps import convert, essence
 
 __all__ = [
+    "LazyForms",
     "Requirement",
     "blockers",
     "convert",
     "essence",
+    "fields_of",
     "history",
     "lower",
     "lower_quietly",

@@ -46,11 +46,11 @@ def _per_window_dimension(number: int, element: ir.Type, *inner: int) -> Default
     def make(others: Attributes) -> ir.Attribute:
         window = others.get("window_dimensions") or others.get("input_spatial_dimensions")
         rank = window.type.size if isinstance(window, ir.DenseAttr) else 0
-        return ir.DenseAttr(ir.TensorType((rank, *inner), element), data)
+        return ir.DenseAttr(ir.TensorType((rank, *inner), element), data if rank else b"")
 
     def holds(value: ir.Attribute, _: Attributes) -> bool:
-        # As in libStablehlo, an empty list is no splat, so a window of rank 0 keeps its attributes.
-        if not isinstance(value, ir.DenseAttr) or not value.is_splat:
+        # As in libStablehlo, a window of rank 0 keeps its attributes.
+        if not isinstance(value, ir.DenseAttr) or not value.is_splat or not value.type.size:
             return False
         return value.type.element is element and value.data == data
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from portable import ir
 from portable.errors import PortableWarning, printable
@@ -12,6 +12,7 @@ from portable.ir.locations import describe
 from portable.versions import CURRENT, MINIMUM, OTHER_DIALECTS, Version
 from portable.vhlo import history, refusals, spelling, steps
 from portable.vhlo.defaults import Attributes
+from portable.vhlo.forms import Fields, with_forms
 from portable.vhlo.gate import Gate, Need
 from portable.vhlo.refusals import Requirement
 from portable.vhlo.values import Lowered
@@ -33,6 +34,11 @@ class _Head:
         self.attributes = attributes
         self.needs = needs
         self.has_rules = newest is not None and steps.depends_on_signature(newest.op)
+
+    def at(self, target: Version) -> tuple[str, ir.DictAttr]:
+        assert self.newest
+        version, attributes = steps.step(self.newest, self.attributes, target)
+        return version.name, ir.DictAttr(attributes)
 
 
 class Survey:
@@ -132,7 +138,11 @@ class Survey:
         newest = _NEWEST.get(op)
         if newest is None:
             needs = [_placed(need, op) for need in self._unconverted[form.attributes]]
-            if form.dialect in ("stablehlo", "func", "vhlo"):
+            if form.dialect == "vhlo":
+                from portable.opset.dialects import vhlo as versioned_text
+
+                raise versioned_text.refusal()
+            if form.dialect in ("stablehlo", "func"):
                 needs.append(Need("unrepresentable", op, None))
             elif op != "builtin.module":
                 needs = [need for need in needs if need.kind != "dialect"]
@@ -170,15 +180,12 @@ class Survey:
     def lower(self, target: Version) -> ir.Columns:
         """`target` must meet the requirements."""
         stepped: dict[_Head, tuple[str, ir.DictAttr]] = {}
-        forms = []
+        forms: list[Fields] = []
         for form, head in zip(self.columns.forms, self._heads):
-            if head.newest:
-                made = stepped.get(head)
-                if made is None:
-                    version, attributes = steps.step(head.newest, head.attributes, target)
-                    made = stepped[head] = version.name, ir.DictAttr(attributes)
-                form = ir.Form(*made, form.operand_types, form.result_types, form.region_count)
-            forms.append(form)
+            if head not in stepped:
+                stepped[head] = head.at(target) if head.newest else (form.name, form.attributes)
+            name, given = stepped[head]
+            forms.append((name, given, form.operand_types, form.result_types, form.region_count))
         return with_forms(self.columns, forms)
 
 
@@ -190,16 +197,6 @@ def _placed(need: Need, owner: str) -> Need:
     place = f"{path} of {owner}" if path else owner
     name = f"{place}: {need.name}" if need.kind == "changed" else f"{need.name} in {place}"
     return Need(need.kind, name, need.version)
-
-
-def with_forms(columns: ir.Columns, forms: Sequence[ir.Form]) -> ir.Columns:
-    """Unbuilt columns with each form replaced. Forms that have become equal are listed once."""
-    position: dict[ir.Form, int] = {}
-    moved = [position.setdefault(form, len(position)) for form in forms]
-    op_forms = columns.op_forms
-    if len(position) < len(forms):
-        op_forms = [moved[index] for index in op_forms]
-    return columns.replace(forms=list(position), op_forms=op_forms, ops=())
 
 
 def lower(

@@ -10,22 +10,23 @@ from portable import ir
 from portable.errors import PortableError
 from portable.versions import CURRENT, RELEASE
 from portable.vhlo import history, spelling, steps
-from portable.vhlo.lowering import with_forms
+from portable.vhlo.forms import Fields, fields_of, with_forms
 from portable.vhlo.values import Raised
 
 
 def upgrade(versioned: ir.Columns, producer: str) -> ir.Columns:
     """Today's ops, built but not yet verified."""
-    lacking = dict.fromkeys(unknown_ops([form.name for form in versioned.forms]))
+    stored = fields_of(versioned.forms)
+    lacking = dict.fromkeys(unknown_ops([fields[0] for fields in stored]))
     raised = Raised(lacking)
     heads: dict[tuple[str, ir.DictAttr], tuple[str, ir.DictAttr]] = {}
-    forms = []
+    forms: list[Fields] = []
     try:
-        for form in versioned.forms:
-            head = heads.get(key := (form.name, form.attributes))
+        for fields in stored:
+            head = heads.get(key := fields[:2])
             if head is None:
                 head = heads[key] = _head(*key, raised)
-            forms.append(ir.Form(*head, form.operand_types, form.result_types, form.region_count))
+            forms.append(head + fields[2:])
     except PortableError:
         if not lacking:
             raise
@@ -37,7 +38,8 @@ def upgrade(versioned: ir.Columns, producer: str) -> ir.Columns:
     if used and len(used) < len(forms):  # Make the unused ones merge with one that is used.
         stand_in = forms[min(used)]
         forms = [form if index in used else stand_in for index, form in enumerate(forms)]
-    return _end_functions(ir.build(with_forms(versioned, forms)))
+    columns = with_forms(versioned, forms)
+    return _end_functions(ir.build(columns.replace(forms=list(columns.forms))))
 
 
 def unknown_ops(names: Iterable[str]) -> list[str]:

@@ -35,8 +35,8 @@ def test_downgrade_then_upgrade_is_the_identity(source, target):
         assert refusal(vhlo.lower, columns, target, False).code == "too-new"
         target = vhlo.required_version(columns)
     newest, old = vhlo.lower(columns, CURRENT, False)[0], vhlo.lower(columns, target, False)[0]
-    assert [vhlo.convert(form, target) for form in newest.forms] == old.forms
-    assert [vhlo.convert(form, CURRENT) for form in old.forms] == newest.forms
+    assert [vhlo.convert(form, target) for form in newest.forms] == list(old.forms)
+    assert [vhlo.convert(form, CURRENT) for form in old.forms] == list(newest.forms)
     for form in old.forms[1:]:
         version = vhlo.history.OPS[form.name]
         assert version.since <= target < (version.until or Version(99, 0))
