@@ -27,16 +27,11 @@ from portable.interpreter.values import (
 )
 from portable.ir.arrays import Array, dtype_of
 from portable.ir.locations import describe
-
-
-def _signature(function: ir.Op) -> ir.FunctionType:
-    signature = function.form.need("function_type", ir.TypeAttr).value
-    assert isinstance(signature, ir.FunctionType)
-    return signature
+from portable.opset.functions import function_type
 
 
 def _refusal(function: ir.Op, reason: str) -> PortableError:
-    hint = f"The signature is @{function.form.string('sym_name')}{_signature(function)}."
+    hint = f"The signature is @{function.form.string('sym_name')}{function_type(function.form)}."
     return PortableError("bad-arguments", reason, describe(function.location), hint)
 
 
@@ -44,7 +39,7 @@ def bind(function: ir.Op, args: Iterable[Any]) -> list[Value]:
     """Read-only values for the function's parameters."""
     if not isinstance(args, Iterable) or isinstance(args, str | bytes | Mapping | np.ndarray):
         raise _refusal(function, f"the arguments must be a list, not a {type(args).__name__}")
-    inputs, given = _signature(function).inputs, list(args)
+    inputs, given = function_type(function.form).inputs, list(args)
     types = list(leaf_types(inputs))
     if len(given) != len(types):
         raise _refusal(function, f"expected {len(types)} arguments, got {len(given)}")
@@ -82,7 +77,11 @@ def _as_array(argument: Any, type: ir.Type) -> Array:
 def _from_python(numbers: Any, dtype: DType) -> Array:
     """Raises ValueError unless every number keeps its value."""
     exact = np.array(numbers, object)
-    array = convert(exact.astype(traits(dtype).wide), dtype)
+    if traits(dtype).kind in "iu":
+        wrapped = [int(number) % 2**64 for number in exact.ravel()]
+        array = convert(np.array(wrapped, np.uint64).reshape(exact.shape), dtype)
+    else:
+        array = convert(exact.astype(traits(dtype).wide), dtype)
     for given, held in zip(exact.ravel().tolist(), widen(array).ravel().tolist()):
         if given != held and (given == given or held == held):
             raise ValueError(given)
@@ -94,7 +93,7 @@ def random_arguments(function: ir.Op, seed: int) -> list[Array]:
     if not isinstance(seed, int) or seed < 0:
         raise PortableError("bad-option", f"a seed is a whole number from 0 up, not {seed!r}")
     tensors = []
-    for index, type in enumerate(leaf_types(_signature(function).inputs)):
+    for index, type in enumerate(leaf_types(function_type(function.form).inputs)):
         check_type(type)
         tensor = as_tensor(type)
         if not isinstance(tensor, ir.TensorType) or not tensor.is_static:

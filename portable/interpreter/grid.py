@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict, deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
 import numpy as np
@@ -14,6 +14,8 @@ from portable.interpreter.values import failure
 from portable.ir.arrays import Array, to_array
 
 Strategy = Literal["cross_replica", "cross_partition", "cross_replica_and_partition", "flattened"]
+
+Symbols = Mapping[str, ir.Op]
 
 Address = tuple[object, ...]
 """The kind of op, the channel, and the ids that tell one mailbox on it from another."""
@@ -48,18 +50,18 @@ class Grid:
             return [[r * width + p for p in partitions for r in group] for group in ids]
         return ids
 
-    def id_groups(self, attribute: ir.Attribute | None, module: ir.Op | None) -> list[list[int]]:
+    def id_groups(self, attribute: ir.Attribute | None, symbols: Symbols) -> list[list[int]]:
         """The rows of `replica_groups` or `source_target_pairs`, without the -1 that pads them."""
         if isinstance(attribute, ir.StructAttr):
-            return self._mesh_groups(attribute, module)
+            return self._mesh_groups(attribute, symbols)
         if not isinstance(attribute, ir.DenseAttr) or not attribute.type.size:
             return []
         rows = to_array(attribute).reshape(-1, attribute.type.shape[-1]).tolist()
         return [[id for id in row if id != -1] for row in rows]
 
-    def _mesh_groups(self, groups: ir.StructAttr, module: ir.Op | None) -> list[list[int]]:
+    def _mesh_groups(self, groups: ir.StructAttr, symbols: Symbols) -> list[list[int]]:
         """The devices that differ only along the named axes, or parts of axes, form a group."""
-        sizes, ids = _mesh(groups.fields["mesh"], module)
+        sizes, ids = _mesh(groups.fields["mesh"], symbols)
         count = math.prod(sizes.values())
         if not 0 < count <= self.replicas * self.partitions or len(ids) not in (0, count):
             raise failure(f"a mesh of {count} devices does not fit {self}", _HINT)
@@ -100,15 +102,11 @@ def _fields(attribute: object) -> dict[str, object]:
     raise failure("the mesh of its replica groups is not defined")
 
 
-def _mesh(mesh: object, module: ir.Op | None) -> tuple[dict[str, int], tuple[int, ...]]:
+def _mesh(mesh: object, symbols: Symbols) -> tuple[dict[str, int], tuple[int, ...]]:
     """The size of each axis, and the device ids if they are not in order."""
-    if isinstance(mesh, ir.SymbolAttr) and module:
-        name = ir.StringAttr(mesh.name)
-        for op in module.regions[0].ops:
-            if op.form.attributes.get("sym_name") is name:
-                mesh = op.form.get("mesh", ir.StructAttr) or op.form.attributes.get(
-                    "stablehlo.mesh"
-                )
+    if isinstance(mesh, ir.SymbolAttr) and mesh.name in symbols:
+        form = symbols[mesh.name].form
+        mesh = form.get("mesh", ir.StructAttr) or form.attributes.get("stablehlo.mesh")
     fields = _fields(mesh)
     axes = [_fields(axis) for axis in _items(fields["axes"])]
     sizes = {str(axis["name"]): size for axis in axes if isinstance(size := axis["size"], int)}

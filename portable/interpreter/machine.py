@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -26,12 +26,14 @@ Scope: TypeAlias = dict[ir.Value, Value]
 
 
 class Process:
-    def __init__(self, program: Program, budget: Budget, grid: Grid, id: int = 0) -> None:
+    def __init__(
+        self, program: Program, budget: Budget, grid: Grid, id: int = 0, nesting: int = 0
+    ) -> None:
         self.program = program
         self.budget = budget
         self.grid = grid
         self.id = id
-        self.nesting = 0
+        self.nesting = nesting
         """How many kernels wait, on Python's stack, for a task to finish."""
 
     @functools.cached_property
@@ -77,6 +79,17 @@ class Process:
         limits.REGION_DEPTH.check(self.nesting)
         results = finish(tasks)
         self.nesting -= 1
+        return results
+
+    def run_grid(self, grid: Grid, start: Callable[[Process], Task]) -> list[list[Value]]:
+        """The results of each process of a new grid, by flattened id."""
+        ids = range(grid.replicas * grid.partitions)
+        processes = [Process(self.program, self.budget, grid, id, self.nesting + 1) for id in ids]
+        results = self.finish(list(map(start, processes)))
+        for (sender, channel, *_), box in grid.mail.items():
+            if box:
+                reason = f"no process receives what {sender} gave to channel {channel}"
+                raise PortableError("deadlock", reason)
         return results
 
     def __str__(self) -> str:
@@ -138,6 +151,9 @@ class Computation:
     """A region on scalars, applied to whole arrays: each index is a lane of its own."""
 
     def __init__(self, process: Process, region: ir.Region, scope: Scope) -> None:
+        if any(isinstance(t, ir.TensorType) and t.rank for t in region.argument_types):
+            reason = "the specification gives a meaning only to a region that takes scalars"
+            raise PortableError("cannot-run", reason)
         self.region = region
         self._process = process
         self._scope = scope

@@ -89,7 +89,7 @@ def sign_and_magnitude(x: Array) -> tuple[Array, Array]:
     return raw > mask, raw & mask
 
 
-def total_order(x: Array) -> Array:
+def _total_order(x: Array) -> Array:
     """Integers that sort as the floats do in IEEE 754's total order."""
     negative, magnitude = sign_and_magnitude(x)
     key = magnitude.astype(f"i{max(x.itemsize, 2)}")
@@ -98,12 +98,24 @@ def total_order(x: Array) -> Array:
     return np.where(negative, ~key, key)
 
 
+def comparable(x: Array, compare_type: str) -> Array:
+    """What NumPy compares as `compare` does under this `compare_type`."""
+    _, own, width, _ = traits(x.dtype)
+    if own == "f" and compare_type == "TOTALORDER":
+        return _total_order(x)
+    if (own, compare_type) == ("i", "UNSIGNED"):
+        return bits(x)
+    if (own, compare_type) == ("u", "SIGNED"):
+        return np.asarray(bits(x).astype(np.uint64) ^ np.uint64(1 << width - 1))
+    return widen(x)
+
+
 def has_negative_zero(x: Array) -> bool:
     """NumPy's maximum, minimum and argmax are exact on anything else."""
     if kind(x) != "f":
         return False
-    raw = bits(widen(compact(x)))
-    return bool((raw == raw.dtype.type(1 << 8 * raw.itemsize - 1)).any())
+    raw = bits(compact(x))
+    return bool((raw == raw.dtype.type(1 << traits(x.dtype).width - 1)).any())
 
 
 def zeros(shape: tuple[int, ...], dtype: DType) -> Array:

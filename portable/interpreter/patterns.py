@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from portable import ir, opset
-from portable.interpreter.numerics import has_negative_zero, kind
+from portable.interpreter.numerics import has_negative_zero, kind, traits
 from portable.interpreter.plan import Program
 from portable.interpreter.quantization import quantized_element
-from portable.ir.arrays import Array
+from portable.ir.arrays import Array, dtype_of
 
 # On scalars, these are as good as elementwise.
 _SCALAR_OPS = {
@@ -88,13 +88,16 @@ def _matches(value: ir.Value, pattern: object) -> bool:
 
 def _direction(value: ir.Value) -> str:
     """Of a comparison in the usual order of its type; else empty."""
-    if not isinstance(value, ir.Op) or not _operands(value, "compare") or is_total(value):
+    if not isinstance(value, ir.Op) or not _operands(value, "compare"):
+        return ""
+    usual = {"f": "FLOAT", "i": "SIGNED"}.get(traits(dtype_of(value.operands[0].element)).kind)
+    if _compare_type(value) not in ("NOTYPE", usual or "UNSIGNED"):
         return ""
     return value.form.enum("comparison_direction")
 
 
-def is_total(compare: ir.Op) -> bool:
-    return compare.form.enum("compare_type", "NOTYPE") == "TOTALORDER"
+def _compare_type(compare: ir.Op) -> str:
+    return compare.form.enum("compare_type", "NOTYPE")
 
 
 def extreme_of(region: ir.Region) -> str | None:
@@ -114,7 +117,7 @@ class SortKey(NamedTuple):
     value: ir.Value
     """What the comparator computes from its left-hand arguments."""
     descending: bool
-    total: bool
+    compare_type: str
 
 
 def sort_keys(region: ir.Region) -> list[SortKey] | None:
@@ -134,13 +137,15 @@ def sort_keys(region: ir.Region) -> list[SortKey] | None:
             return None
         if shapes[lhs] != shapes[rhs]:
             return None
-        keys.append(SortKey(lhs, direction == "GT", is_total(strict)))
+        keys.append(SortKey(lhs, direction == "GT", _compare_type(strict)))
         if tie is None:
             return keys
         equal, rest = _operands(tie, "and") or (tie, None)
         if not isinstance(equal, ir.Op) or _operands(equal, "compare") != (lhs, rhs):
             return None
-        if equal.form.enum("comparison_direction") != "EQ" or is_total(equal) != is_total(strict):
+        if equal.form.enum("comparison_direction") != "EQ" or _compare_type(equal) != _compare_type(
+            strict
+        ):
             return None
     return None
 

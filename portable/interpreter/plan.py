@@ -7,12 +7,14 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from portable import ir
+from portable import ir, opset
 from portable.errors import PortableError
 from portable.interpreter.quantization import quantized_element, through_floats
 from portable.interpreter.registry import CUSTOM_CALLS, KERNELS, NO_KERNEL, Kernel
 from portable.interpreter.values import as_tensor, leaf_types
 from portable.ir.arrays import Array, dtype_of
+from portable.opset.form_checks import FormChecker
+from portable.opset.functions import function_type
 
 MAX_RANK = 64 if np.lib.NumpyVersion(np.__version__) >= "2.0.0" else 32
 
@@ -83,6 +85,9 @@ class Routine:
         for type in types:
             check_type(type)
         is_static = all(map(_is_static, types))
+        is_foreign = form.dialect not in ("stablehlo", "func")
+        if is_foreign and not form.is_verified and (declared := opset.lookup(form.name)):
+            FormChecker().check(form, declared)  # An artifact's other dialects load unchecked.
         is_custom = form.name == "stablehlo.custom_call"
         self.form = form
         self.function = found.function
@@ -90,7 +95,7 @@ class Routine:
             self.function = through_floats(found.function)
         self.is_task = inspect.isgeneratorfunction(found.function)
         self.needs_refining = not is_static and not is_custom and found.role != "passes"
-        self.checks_results = not is_static or is_custom
+        self.checks_results = not is_static or is_custom or is_foreign
         self.size = sum(
             type.size * dtype_of(type.element).itemsize
             for type in form.result_types
@@ -139,11 +144,23 @@ def callees(op: ir.Op) -> Iterator[str]:
             pending += attribute.items
 
 
+def _check_function(function: ir.Op) -> None:
+    signature, end = function_type(function.form), function.regions[0].ops[-1]
+    for type in signature.inputs:
+        check_type(type)
+    # The verifier, like libStablehlo's, compares only a func.return with the signature.
+    if not end.name.endswith(".return") or end.form.operand_types != signature.results:
+        name = function.form.string("sym_name")
+        raise _cannot_run(f"@{name} does not end by returning the types of its signature")
+
+
 class Program:
     """The plans for one run, made once each."""
 
     def __init__(self, module: ir.Op | None = None) -> None:
-        self.module = module
+        members = module.regions[0].ops if module else []
+        names = [op.form.get("sym_name", ir.StringAttr) for op in members]
+        self.symbols = {name.value: op for name, op in zip(names, members) if name}
         self.functions = ir.functions(module) if module else {}
         self.constants: dict[ir.Form, Array] = {}
         self.probes: dict[str, list[Array]] = {}
@@ -183,8 +200,7 @@ class Program:
             seen.add(name)
             try:
                 body = self.body(name)
-                for type in body.argument_types:
-                    check_type(type)
+                _check_function(self.functions[name])
             except PortableError as error:
                 raise caller.error(error.code, error.reason, error.hint) from None
             self.block(body)

@@ -33,11 +33,17 @@ CUSTOM_CALLS: dict[str, Kernel] = {}
 """By call target."""
 
 _STRUCTURE = "it gives a program its structure, and computes nothing"
+_INDIRECT = "StableHLO has no values that are functions"
 NO_KERNEL = {
     "builtin.module": _STRUCTURE,
     "func.func": _STRUCTURE,
     "func.return": _STRUCTURE,
     "stablehlo.return": _STRUCTURE,
+    "sdy.mesh": _STRUCTURE,
+    "sdy.return": _STRUCTURE,
+    "shape.assuming_yield": _STRUCTURE,
+    "func.constant": _INDIRECT,
+    "func.call_indirect": _INDIRECT,
     "stablehlo.custom_call": "its meaning is given by a runtime",
     "builtin.unrealized_conversion_cast": "it marks an unfinished conversion, and has no meaning",
 }

@@ -10,7 +10,6 @@ from portable.interpreter.values import Value
 from portable.ir.locations import describe
 
 
-
 class Wait(NamedTuple):
     is_over: Callable[[], bool]
     op: ir.Op

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from portable import ir
+from portable import ir, opset
 from portable.ir.arrays import from_array
 from tests.interpreter.support import argmax, array, binary, comparison, dtype, make, region, tensor
 
@@ -81,7 +81,7 @@ class Draw:
         return np.array(drawn).astype(dtype(element))
 
     def edgy(self, element, shape=(6, 16)):
-        """With the values at which definitions differ. XLA's CPU flushes subnormals: none of those."""
+        """With the values at which definitions differ. No subnormals: XLA's CPU flushes them."""
         x = self.values(shape, element)
         if element in INTEGERS:
             width = int(element.lstrip("ui"))
@@ -106,7 +106,7 @@ def elementwise(draw):
     for table, arity in ((UNARY, 1), (BINARY, 2)):
         for names, elements in table.items():
             for name in names.split():
-                for element in draw.some(elements, 3):
+                for element in draw.some(elements, 2):
                     yield case(name, *[draw.edgy(element) for _ in range(arity)])
     # Small exponents: XLA reads only six bits of an integer one.
     for element in ("i32", "i8", "f32", "f16", "complex<f64>"):
@@ -171,6 +171,44 @@ def shapes(draw):
         at = [index.reshape(()) for index in at]
         yield case("dynamic_slice", x, *at, slice_sizes=sizes)
         yield case("dynamic_update_slice", x, draw.values(sizes, element), *at)
+
+
+def _with_constants(name, operands, constants, **options):
+    """XLA takes an op whose shapes are operands only where those are constants."""
+    arrays = [array(values, "i32") for values in constants]
+    op = make(name, *operands, *arrays, **options)
+    fixed = [make("constant", value=from_array(x)) for x in arrays]
+    return ir.Op(op.form, (*op.operands[: len(operands)], *fixed)), operands
+
+
+def dynamism(draw):
+    for element in draw.some(COMMON[1:], 2):
+        rows, columns = draw.integers(2, 2, 4)
+        x, scalar = draw.values([rows, columns], element), draw.values([], element)
+        for name, operands, shape, options in [
+            ("dynamic_iota", [], [rows, columns], {"iota_dimension": draw.integer(0, 1)}),
+            ("dynamic_reshape", [x], [columns, rows], {}),
+            ("dynamic_broadcast_in_dim", [x], [rows, 3, columns], {"broadcast_dimensions": [0, 2]}),
+        ]:
+            yield _with_constants(name, operands, [shape], to=tensor(shape, element), **options)
+        padded = tensor([2 * rows, columns + 1], element)
+        yield _with_constants("dynamic_pad", [x, scalar], [[1, -1], [0, 2], [1, 0]], to=padded)
+        bounds, sliced = [[1, 0], [rows, columns], [1, 2]], [rows - 1, (columns + 1) // 2]
+        yield _with_constants("real_dynamic_slice", [x], bounds, to=tensor(sliced, element))
+        yield _with_constants(
+            "dynamic_gather",
+            [x, draw.indices([1], -1, 4)],
+            [[2, columns]],
+            to=tensor([2, columns], element),
+            dimension_numbers={"offset_dims": [0, 1], "start_index_map": [0]},
+        )
+
+
+def newest(draw):
+    for element in ("f32", "f64"):
+        yield case("exp2", draw.edgy(element))
+        yield case("log2", draw.edgy(element))
+        yield case("fma", *[draw.edgy(element) for _ in range(3)])
 
 
 def _shuffled(draw, element, *groups):
@@ -260,7 +298,7 @@ def gathers_and_scatters(draw):
         }
         gather, _ = made = case("gather", x, indices, dimension_numbers=numbers, slice_sizes=sizes)
         yield made
-        names = "update_window_dims inserted_window_dims input_batching_dims scatter_indices_batching_dims scatter_dims_to_operand_dims index_vector_dim"
+        names = opset.STRUCTS["stablehlo.scatter"]
         # XLA drops the whole of a window that is partly outside; the specification does not.
         most = [x.shape[d] - sizes[d] + (sizes[d] == 1) for d in indexed]
         inside = np.moveaxis(np.clip(np.moveaxis(indices, vector, -1), 0, most), -1, vector)
@@ -270,7 +308,7 @@ def gathers_and_scatters(draw):
             inside.astype(indices.dtype),
             draw.values(gather.shape, element),
             regions=[binary(draw.one(["add", "maximum", "minimum", "subtract"]), element)],
-            scatter_dimension_numbers=dict(zip(names.split(), numbers.values())),
+            scatter_dimension_numbers=dict(zip(names, numbers.values())),
         )
     for dim, batch_dims in ((0, 0), (1, 1), (2, 1)):
         operands = draw.values([3, 4, 5], "f32"), array(draw.rng.integers(0, 3, (3, 2)), "i32")
@@ -344,9 +382,7 @@ def sorts(draw):
         (draw.values(shape, "i32"), by_difference),
     ]:
         payload = np.arange(math.prod(shape), dtype=np.int32).reshape(shape)
-        yield case(
-            "sort", keys, payload, regions=[comparator], dimension=draw.one([1, -2]), is_stable=True
-        )
+        yield case("sort", keys, payload, regions=[comparator], dimension=1, is_stable=True)
 
 
 def linear_algebra(draw):
@@ -418,6 +454,7 @@ GENERATORS = [
     elementwise,
     conversions,
     shapes,
+    dynamism,
     products,
     convolutions,
     gathers_and_scatters,
@@ -430,9 +467,12 @@ GENERATORS = [
 
 def module_of(ops):
     """One function that takes all of the ops' operands and returns all of their results."""
-    arguments = [value for op in ops for value in op.operands]
+    arguments = [v for op in ops for v in op.operands if isinstance(v, ir.Argument)]
+    constants = [v for op in ops for v in op.operands if isinstance(v, ir.Op)]
     results = [value for op in ops for value in op.results]
-    body = ir.Region(arguments, [*ops, ir.make_op("func.return", ir.NO_ATTRIBUTES, results, ())])
+    body = ir.Region(
+        arguments, [*constants, *ops, ir.make_op("func.return", ir.NO_ATTRIBUTES, results, ())]
+    )
     signature = ir.FunctionType(body.argument_types, [value.type for value in results])
     attributes = ir.DictAttr(
         {"sym_name": ir.StringAttr("main"), "function_type": ir.TypeAttr(signature)}

@@ -44,7 +44,8 @@ def region(elements, body, results):
     """The arguments are scalars named %a, %b, …; `results` maps returned names to elements."""
     arguments = ", ".join(f"%{name}: tensor<{e}>" for name, e in zip("abcdefgh", elements))
     types = ", ".join(f"tensor<{element}>" for element in results.values())
-    source = f"func.func @f({arguments}) -> ({types}) {{ {body}\n return {', '.join(results)} : {types} }}"
+    last = f"return {', '.join(results)} : {types}"
+    source = f"func.func @f({arguments}) -> ({types}) {{ {body}\n {last} }}"
     parsed = ir.functions(parse(source))["f"].regions[0]
     end = ir.make_op("stablehlo.return", ir.NO_ATTRIBUTES, parsed.returned, ())
     return ir.Region(parsed.arguments, [*parsed.ops[:-1], end])

@@ -4,7 +4,7 @@ import ml_dtypes
 import numpy as np
 import pytest
 
-from portable import interpreter, ir, text
+from portable import interpreter, ir, opset, text
 from portable.interpreter.numerics import kind, to_double
 from tests.interpreter import generators, support, xla
 
@@ -14,20 +14,10 @@ ELEMENTWISE_TOLERANCE = 8
 # Likewise, but relative to the largest magnitude in the result: sums may cancel.
 SUM_TOLERANCE = 16
 
-_DYNAMIC = "XLA takes it only once its shapes are constant; the tests of dynamism cover it"
-_TRANSFER = "on XLA's CPU it needs a host; the tests of the grid cover it"
-_NEW = "the oldest XLA that the tests support does not have it"
 NOT_COMPARED = {
-    **dict.fromkeys(["dynamic_conv", "dynamic_gather", "dynamic_pad", "dynamic_iota"], _DYNAMIC),
-    **dict.fromkeys(
-        ["dynamic_broadcast_in_dim", "dynamic_reshape", "real_dynamic_slice"], _DYNAMIC
-    ),
-    **dict.fromkeys(["infeed", "outfeed", "send", "recv"], _TRANSFER),
-    **dict.fromkeys(
-        ["exp2", "log2", "fma", "collective_reduce", "async_start", "async_done"], _NEW
-    ),
-    **dict.fromkeys(["collective_broadcast", "unary_einsum"], "XLA's CPU does not run it"),
-    **dict.fromkeys(["uniform_quantize", "uniform_dequantize"], "XLA has no quantized types"),
+    "collective_broadcast collective_reduce dynamic_conv unary_einsum": "XLA's CPU does not run it",
+    "infeed outfeed recv send": "on XLA's CPU it needs a host",
+    "uniform_dequantize uniform_quantize": "XLA has no quantized types",
     "rng": "its numbers are implementation-defined",
 }
 
@@ -49,7 +39,8 @@ func.func @main(%n: tensor<i32>, %x: tensor<4xi32>) -> (tensor<4xi32>, tensor<i3
       %0 = func.call @twice(%v) : (tensor<4xi32>) -> tensor<4xi32>
       stablehlo.return %0 : tensor<4xi32>
     }, {
-      %0 = stablehlo.composite "my.twice" %v {decomposition = @twice} : (tensor<4xi32>) -> tensor<4xi32>
+      %0 = stablehlo.composite "my.twice" %v {decomposition = @twice}
+        : (tensor<4xi32>) -> tensor<4xi32>
       %1 = stablehlo.subtract %x, %0 : tensor<4xi32>
       stablehlo.return %1 : tensor<4xi32>
     }) : (tensor<i32>) -> tensor<4xi32>
@@ -68,7 +59,13 @@ func.func @main(%n: tensor<i32>, %x: tensor<4xi32>) -> (tensor<4xi32>, tensor<i3
     : (tensor<4xi32>, tensor<i32>) -> tensor<?xi32, #stablehlo.bounds<4>>
   %sum = stablehlo.reduce(%some init: %zero) applies stablehlo.add across dimensions = [0]
     : (tensor<?xi32, #stablehlo.bounds<4>>, tensor<i32>) -> tensor<i32>
-  return %r, %sum : tensor<4xi32>, tensor<i32>
+  %future = "stablehlo.async_start"(%r) ({ ^bb0(%y: tensor<4xi32>):
+    %0 = "stablehlo.collective_permute"(%y) {source_target_pairs = dense<0> : tensor<1x2xi64>}
+      : (tensor<4xi32>) -> tensor<4xi32>
+    stablehlo.return %0 : tensor<4xi32>
+  }) : (tensor<4xi32>) -> !stablehlo.future<tensor<4xi32>>
+  %done = "stablehlo.async_done"(%future) : (!stablehlo.future<tensor<4xi32>>) -> tensor<4xi32>
+  return %done, %sum : tensor<4xi32>, tensor<i32>
 }"""
 
 
@@ -83,7 +80,7 @@ def agrees(op, ours, theirs):
     ours, theirs = to_double(ours), to_double(theirs)
     if op.name.removeprefix("stablehlo.") in ("convert", "reduce_precision"):
         allowed = 0
-    elif op.regions or "elementwise" not in support.opset.lookup(op.name).traits:
+    elif op.regions or "elementwise" not in opset.lookup(op.name).traits:
         allowed = SUM_TOLERANCE * np.abs(theirs[np.isfinite(theirs)]).max(initial=1)
     else:
         allowed = ELEMENTWISE_TOLERANCE * np.maximum(
@@ -107,6 +104,12 @@ def differences(generator, seed):
 @pytest.mark.parametrize("generator", generators.GENERATORS)
 def test_results_agree(generator):
     assert not differences(generator, SEED)
+
+
+def test_the_newest_ops_agree():
+    if not hasattr(pytest.importorskip("jaxlib.mlir.dialects.stablehlo"), "FmaOp"):
+        pytest.skip("this XLA is older than exp2, log2 and fma")
+    assert not differences(generators.newest, SEED)
 
 
 @pytest.mark.parametrize("n", [1, 3])
@@ -138,7 +141,7 @@ def test_collectives_agree():
 
 def test_every_op_is_compared_or_has_a_reason():
     compared = {op.name for op in support.parse(STRUCTURED).walk()}
-    for generator in (*generators.GENERATORS, generators.collectives):
+    for generator in (*generators.GENERATORS, generators.newest, generators.collectives):
         compared |= {op.name for op, _ in generator(generators.Draw(SEED))}
     left = {name for name in interpreter.KERNELS.keys() - compared if name.startswith("stablehlo.")}
-    assert left == {f"stablehlo.{name}" for name in NOT_COMPARED}
+    assert left == {f"stablehlo.{name}" for name in " ".join(NOT_COMPARED).split()}

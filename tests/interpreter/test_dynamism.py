@@ -14,7 +14,8 @@ BOUNDED = "tensor<?xi32, #stablehlo.bounds<3>>"
 GATHER = """"stablehlo.dynamic_gather"(%a, %b, %c) {dimension_numbers = #stablehlo.gather<
   offset_dims = [0], start_index_map = [0], index_vector_dim = 0>}"""
 CONV = """"stablehlo.dynamic_conv"(%a, %b, %c) {feature_group_count = 1 : i64,
-  batch_group_count = 1 : i64, dimension_numbers = #stablehlo.conv<[b, f, 0]x[o, i, 0]->[b, f, 0]>}"""
+  batch_group_count = 1 : i64,
+  dimension_numbers = #stablehlo.conv<[b, f, 0]x[o, i, 0]->[b, f, 0]>}"""
 
 # The op, its operand types and result type; operands and the result; operands that must fail.
 CASES = [
@@ -100,10 +101,10 @@ def test_a_bounded_dimension_passes_through_reshape_and_broadcast():
 
 
 def test_a_shape_assertion_fails_with_its_own_message():
-    op = 'stablehlo.custom_call @shape_assertion(%a, %b, %c) {error_message = "b = {1}, not {0} {9}"}'
+    op = 'stablehlo.custom_call @shape_assertion(%a, %b, %c) {error_message = "b={1}, a={0} {9}"}'
     source = one_op(op, ["tensor<i1>", SCALAR, SCALAR], [])
     assert run(source, True, 3, 4) == []
-    assert "b = 4, not 3 {9}" in refusal("shape-assertion", source, False, 3, 4)
+    assert "b=4, a=3 {9}" in refusal("shape-assertion", source, False, 3, 4)
 
 
 def test_top_k():
@@ -148,3 +149,25 @@ def test_rng_is_uniform_below_its_bound(element, mean):
     )
     drawn = drawn.astype(np.float64)
     assert drawn.min() == 2 and 7 <= drawn.max() < 8 and abs(drawn.mean() - mean) < 0.3
+
+
+def test_shape_dialects():
+    source = """func.func @main(%a: tensor<?x?xi8>, %b: tensor<?xi8>) -> tensor<2xi32> {
+      %0 = shape.shape_of %a : tensor<?x?xi8> -> tensor<2xindex>
+      %1 = shape.shape_of %b : tensor<?xi8> -> tensor<1xindex>
+      %fits = shape.cstr_broadcastable %0, %1 : tensor<2xindex>, tensor<1xindex>
+      %both = shape.assuming %fits -> (tensor<2xindex>) {
+        %2 = shape.broadcast %0, %1 : tensor<2xindex>, tensor<1xindex> -> tensor<2xindex>
+        shape.assuming_yield %2 : tensor<2xindex>
+      }
+      %one = arith.constant 1 : index
+      %count = shape.num_elements %both : tensor<2xindex> -> index
+      %last = tensor.extract %both[%one] : tensor<2xindex>
+      %columns = tensor.dim %a, %one : tensor<?x?xi8>
+      %added = arith.subi %last, %columns : index
+      %3 = tensor.from_elements %count, %added : tensor<2xindex>
+      %4 = arith.index_cast %3 : tensor<2xindex> to tensor<2xi32>
+      return %4 : tensor<2xi32>
+    }"""
+    assert run(source, [[0], [0]], [0, 0, 0])[0].tolist() == [6, 2]
+    assert "[1, 2], [3] do not broadcast" in refusal("run-failed", source, [[0, 0]], [0, 0, 0])

@@ -3,13 +3,14 @@
 import math
 from fractions import Fraction
 
+import ml_dtypes
 import numpy as np
 import pytest
 
 from portable import ir
 from portable.ir.arrays import dtype_of
 from portable.ir.floats import FORMATS
-from tests.interpreter.support import array, assert_same, evaluate, tensor
+from tests.interpreter.support import array, assert_same, dtype, evaluate, tensor
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -89,7 +90,7 @@ def test_convert(source, values, target, expected):
 @pytest.mark.parametrize("name", ["bf16", "f16", "f8E4M3FN", "f8E5M2FNUZ", "f8E3M4", "f6E2M3FN"])
 def test_narrowing_rounds_once(name):
     layout = FORMATS[name]
-    steps = np.array([layout.decode(bits) for bits in range(0, layout.largest + 1)])
+    steps = np.array([layout.decode(bits) for bits in range(layout.largest + 1)])
     ties = ((steps[:-1] + steps[1:]) / 2)[:: len(steps) // 200 + 1]
     values = np.concatenate([ties, np.nextafter(ties, 0), -np.nextafter(ties, INF)])
     result = evaluate("convert", values, to=name)
@@ -114,8 +115,18 @@ def test_total_order(element):
 
 @pytest.mark.parametrize("name", sorted(FORMATS.keys() - {"tf32"}))
 def test_every_float_type_computes(name):
+    if name == "f8E5M3FNU" and not hasattr(ml_dtypes, "float8_e5m3fnu"):
+        pytest.skip("this ml_dtypes is older than the type")
     x = np.array([1.0, 2.0]).astype(dtype_of(ir.FloatType(name)))
     assert evaluate("multiply", x, x).astype(float).tolist() == [1, 4]
+
+
+def test_compare_reads_integers_as_its_compare_type_says():
+    for element, order, expected in (("i4", "UNSIGNED", False), ("ui4", "SIGNED", True)):
+        lhs, rhs = array([5], element), np.array([-1]).astype(dtype(element))
+        assert (
+            evaluate("compare", lhs, rhs, comparison_direction="GT", compare_type=order) == expected
+        )
 
 
 def test_bitcast_packs_narrow_elements_from_the_lowest_bit():

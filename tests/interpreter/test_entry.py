@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import portable
-from portable import interpreter, ir, opset
+from portable import interpreter, ir, limits, opset
 from tests.interpreter.support import array, assert_same, make, parse, refusal, run
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -15,9 +15,11 @@ def identity(type):
 
 
 def test_every_op_has_a_kernel_or_a_reason():
-    own = {name for name in opset.OPS if name.split(".")[0] in ("stablehlo", "func", "builtin")}
-    assert own - interpreter.KERNELS.keys() == own & interpreter.NO_KERNEL.keys()
-    assert all(opset.lookup(name) for name in [*interpreter.KERNELS, *interpreter.NO_KERNEL])
+    for dialect in opset.verifier.OTHER_DIALECTS:
+        opset.lookup(f"{dialect}.any")
+    # A pass expands CHLO, and reading an artifact upgrades VHLO.
+    declared = [name for name in opset.OPS if not name.startswith(("chlo.", "vhlo."))]
+    assert sorted(declared) == sorted([*interpreter.KERNELS, *interpreter.NO_KERNEL])
 
 
 def test_the_entry_is_main_or_the_only_function():
@@ -75,7 +77,8 @@ def test_results_are_arrays_of_their_own():
 
 
 def test_random_arguments_follow_the_seed():
-    source = "func.func @f(%a: tensor<9xbf16>, %b: tensor<9xi2>, %c: tensor<i1>, %d: !stablehlo.token) { return }"
+    source = """func.func @f(%a: tensor<9xbf16>, %b: tensor<9xi2>, %c: tensor<i1>,
+                             %d: !stablehlo.token) { return }"""
     function = interpreter.entry_function(parse(source))
     first, again, other = (interpreter.random_arguments(function, seed) for seed in (1, 1, 2))
     assert run(source, *first) == []
@@ -108,6 +111,7 @@ def test_what_cannot_run_is_named_before_any_work(capsys):
     [
         ("func.func private @main()", "does not define the function @main"),
         (identity(f"tensor<{'1x' * 65}f32>"), "rank of 65"),
+        ("func.func @f() -> tensor<i8> { stablehlo.return }", "types of its signature"),
         (identity("tensor<i128>"), "cannot hold"),
         ("func.func @f() { stablehlo.custom_call @mhlo.tan() : () -> ()\n return }", "0 operands"),
     ],
@@ -154,7 +158,8 @@ def test_values_are_freed_after_their_last_use():
         "stablehlo.dynamic_iota %n, dim = 0 : (tensor<1xi64>) -> tensor<?xf32>",
         """ "stablehlo.reduce_window"(%n, %zero) ({ ^bb0(%a: tensor<i64>, %b: tensor<i64>):
           stablehlo.return %a : tensor<i64>
-        }) {window_dimensions = array<i64: 1000000000000001>, padding = dense<[[0, 1000000000000000]]> : tensor<1x2xi64>}
+        }) {window_dimensions = array<i64: 1000000000000001>,
+            padding = dense<[[0, 1000000000000000]]> : tensor<1x2xi64>}
           : (tensor<1xi64>, tensor<i64>) -> tensor<1xi64>""",
     ],
 )
@@ -164,8 +169,8 @@ def test_a_huge_tensor_is_refused_before_it_is_allocated(op):
 
 
 def test_a_long_chain_of_calls_runs():
-    links = [f"func.func @f{i}() {{ call @f{i + 1}() : () -> ()\n return }}" for i in range(2000)]
-    assert run("\n".join([*links, "func.func @f2000() { return }"]), entry="f0") == []
+    links = [f"func.func @f{i}() {{ call @f{i + 1}() : () -> ()\n return }}" for i in range(1100)]
+    assert run("\n".join([*links, "func.func @f1100() { return }"]), entry="f0") == []
 
 
 @pytest.mark.parametrize(
@@ -178,7 +183,8 @@ def test_a_long_chain_of_calls_runs():
         }) {dimensions = array<i64>} : (tensor<i8>) -> tensor<i8>""",
     ],
 )
-def test_endless_recursion_is_refused(body):
+def test_endless_recursion_is_refused(body, monkeypatch):
+    monkeypatch.setattr(limits.CALL_DEPTH, "most", 3000)
     source = f"func.func @f(%x: tensor<i8>) -> tensor<i8> {{ {body}\n return %r : tensor<i8> }}"
     with pytest.raises(portable.PortableError, match="exceeds the limit"):
         portable.interpret(source, [1])

@@ -44,7 +44,8 @@ def groups(rows):
         ),
         (
             f"""replica_groups = #stablehlo.replica_group_mesh_axes<mesh = {MESH},
-              axes = [#stablehlo.axis_ref<name = "x", sub_axis_info = (1)2>]>, {CHANNEL}, use_global_device_ids""",
+              axes = [#stablehlo.axis_ref<name = "x", sub_axis_info = (1)2>]>,
+              {CHANNEL}, use_global_device_ids""",
             [[1, 4], [2, 8]] * 2,
         ),
     ],
@@ -115,8 +116,3 @@ def test_outside_a_grid_there_is_one_process():
 
     assert run(all_reduce([[0]]), [3])[0].tolist() == [3]
     assert "interpreter.run_parallel" in refusal("run-failed", all_reduce([[0, 1]]), [3])
-
-
-def test_annotations_mean_nothing_on_one_device():
-    assert run(one_op("stablehlo.custom_call @Sharding(%a)", [T], [T]), [3])[0].tolist() == [3]
-    refusal("run-failed", one_op("stablehlo.custom_call @Sharding(%a)", [T], ["tensor<f32>"]), [3])

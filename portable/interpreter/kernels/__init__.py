@@ -15,7 +15,9 @@ from portable.interpreter.kernels import (  # noqa: F401 - importing a family re
     normalization,
     random,
     reductions,
+    shape_dialects,
     shapes,
+    sharding,
     slicing,
     sorting,
 )

@@ -1,4 +1,4 @@
-"""Calls, and the annotations that mean nothing on one device."""
+"""Ops whose meaning is given elsewhere. Other custom calls are with the ops that they resemble."""
 
 from __future__ import annotations
 
@@ -21,31 +21,6 @@ def call_(call: Call, *operands: Value) -> Task:
 @kernel("composite", role="passes")
 def composite(call: Call, *operands: Value) -> Task:
     return (yield call.process.call(call.form.symbol("decomposition"), operands))
-
-
-@kernel("sdy.named_computation", role="passes")
-def named_computation(call: Call, *operands: Value) -> Task:
-    return (yield call.enter(0, operands))
-
-
-@kernel(
-    "sdy.data_flow_edge",
-    "sdy.propagation_barrier",
-    "sdy.reshard",
-    "sdy.sharding_constraint",
-    "sdy.sharding_group",
-    "@LayoutConstraint",
-    "@MoveToDevice",
-    "@MoveToHost",
-    "@Sharding",
-    "@annotate_device_placement",
-    "@xla.sdy.FuncResultSharding",
-    "@xla.sdy.PropagationBarrier",
-    "@xla.sdy.ShardingGroup",
-    role="passes",
-)
-def annotation(call: Call, *operands: Value) -> list[Value]:
-    return list(operands) if call.form.result_types else []
 
 
 @kernel("@shape_assertion", role="passes")

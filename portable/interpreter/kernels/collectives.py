@@ -45,7 +45,7 @@ def _groups(call: Call, attribute: str) -> list[list[int]]:
     elif _channel(form):
         spans = form.name not in _CROSS_PARTITION
         strategy = "cross_replica_and_partition" if spans else "cross_partition"
-    ids = grid.id_groups(form.attributes.get(attribute), call.process.program.module)
+    ids = grid.id_groups(form.attributes.get(attribute), call.process.program.symbols)
     return grid.groups(ids, strategy) if ids or attribute == "replica_groups" else []
 
 
@@ -60,7 +60,7 @@ def _member_group(call: Call) -> list[int]:
     return group
 
 
-def _exchange(
+def exchange(
     call: Call, operands: Sequence[Array], sources: Sequence[int], targets: Sequence[int]
 ) -> Task:
     """Send the operands to each target. For each operand, gives what each source has for it."""
@@ -98,21 +98,21 @@ def _checked(call: Call, results: list[Array]) -> list[Array]:
 @kernel("all_gather", role="passes")
 def all_gather(call: Call, *operands: Array) -> Task:
     group, axis = _member_group(call), call.form.integer("all_gather_dim")
-    gathered = yield from _exchange(call, operands, group, group)
+    gathered = yield from exchange(call, operands, group, group)
     return _checked(call, [np.concatenate(parts, axis) for parts in gathered])
 
 
 @kernel("all_reduce", role="passes")
 def all_reduce(call: Call, *operands: Array) -> Task:
     group = _member_group(call)
-    gathered = yield from _exchange(call, operands, group, group)
+    gathered = yield from exchange(call, operands, group, group)
     return [_combined(call, index, parts) for index, parts in enumerate(gathered)]
 
 
 @kernel("cross-replica-sum", role="passes")
 def cross_replica_sum(call: Call, x: Array) -> Task:
     group, element = _member_group(call), call.form.operand().element
-    (parts,) = yield from _exchange(call, [x], group, group)
+    (parts,) = yield from exchange(call, [x], group, group)
     real = element.expressed if isinstance(element, ir.QuantizedType) else element
     total = functools.reduce(np.add, [widen(recast(part, element, real)) for part in parts])
     return recast(convert(np.asarray(total), dtype_of(real)), real, element)
@@ -121,7 +121,7 @@ def cross_replica_sum(call: Call, x: Array) -> Task:
 @kernel("reduce_scatter", role="passes")
 def reduce_scatter(call: Call, x: Array) -> Task:
     group = _member_group(call)
-    (parts,) = yield from _exchange(call, [x], group, group)
+    (parts,) = yield from exchange(call, [x], group, group)
     shares = [_share(call, part, group, "scatter_dimension") for part in parts]
     return _checked(call, [_combined(call, 0, shares)])
 
@@ -129,7 +129,7 @@ def reduce_scatter(call: Call, x: Array) -> Task:
 @kernel("all_to_all", role="passes")
 def all_to_all(call: Call, *operands: Array) -> Task:
     group, axis = _member_group(call), call.form.integer("concat_dimension")
-    gathered = yield from _exchange(call, operands, group, group)
+    gathered = yield from exchange(call, operands, group, group)
     shares = [[_share(call, x, group, "split_dimension") for x in parts] for parts in gathered]
     return _checked(call, [np.concatenate(parts, axis) for parts in shares])
 
@@ -139,7 +139,7 @@ def collective_permute(call: Call, x: Array) -> Task:
     pairs, me = _groups(call, "source_target_pairs"), call.process.id
     sources = [source for source, target in pairs if target == me]
     targets = [target for source, target in pairs if source == me]
-    received = yield from _exchange(call, [x], sources, targets)
+    received = yield from exchange(call, [x], sources, targets)
     return received[0][0] if received else nothing(call.form.type, x.shape)
 
 
@@ -151,7 +151,7 @@ def _rooted(call: Call, operands: Sequence[Array]) -> Task:
     roots = integers(operands[-1]) if call.form.flag("has_dynamic_root") else [0] * count
     if len(roots) != count or not all(0 <= root < len(group) for root in roots):
         raise failure(f"the roots {roots} do not name {count} places in a group of {len(group)}")
-    gathered = yield from _exchange(call, operands[:count], group, group)
+    gathered = yield from exchange(call, operands[:count], group, group)
     return group.index(call.process.id), roots, gathered
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from itertools import islice
 
 from portable import ir
-from portable.errors import PortableError
 from portable.interpreter.grid import Grid
 from portable.interpreter.kernels.collectives import nothing
 from portable.interpreter.machine import Call, Process
@@ -25,6 +24,7 @@ def token(call: Call, *operands: Array) -> Array:
 def infeed(call: Call, token: Array) -> Task:
     if not (queue := call.process.grid.infeed):
         raise failure("the infeed is empty", "The `infeed` of interpreter.run_parallel fills it.")
+    expect([], call.process.program.body(queue[0]).argument_types)
     results = [*(yield call.process.call(queue.popleft(), [])), token]
     expect(results, call.form.result_types)
     return results
@@ -32,7 +32,7 @@ def infeed(call: Call, token: Array) -> Task:
 
 def _route(call: Call) -> tuple[int, list[list[int]]]:
     """The channel, and the pairs of flattened ids; with none, any process may receive."""
-    pairs = call.process.grid.id_groups(call.form.attributes.get("source_target_pairs"), None)
+    pairs = call.process.grid.id_groups(call.form.attributes.get("source_target_pairs"), {})
     return call.form.struct("channel_handle").integer("handle"), pairs
 
 
@@ -75,19 +75,15 @@ def _names(attribute: ir.Attribute | None) -> list[str]:
 def run_parallel(call: Call, *operands: Value) -> list[Value]:
     """`programs` has a row for each replica; operands and results go process by process."""
     host, rows = call.process, [_names(r) for r in call.form.need("programs", ir.ArrayAttr).items]
+    if not rows or not rows[0] or any(len(row) != len(rows[0]) for row in rows):
+        raise failure("`programs` must have rows of one length, and not be empty")
     grid = Grid(len(rows), len(rows[0]), _names(call.form.attributes.get("infeed")))
-    tasks, remaining = [], iter(operands)
-    for id, name in enumerate(name for row in rows for name in row):
-        types = host.program.body(name).argument_types
+    names, remaining = [name for row in rows for name in row], iter(operands)
+
+    def start(process: Process) -> Task:
+        types = host.program.body(names[process.id]).argument_types
         arguments = list(islice(remaining, len(types)))
         expect(arguments, types)
-        process = Process(host.program, host.budget, grid, id)
-        process.nesting = host.nesting + 1
-        tasks.append(process.call(name, arguments))
-    results = [result for results in host.finish(tasks) for result in results]
-    for (sender, channel, *_), box in grid.mail.items():
-        if box:
-            reason = f"no process receives what {sender} gave to channel {channel}"
-            raise PortableError("deadlock", reason)
-    expect(results, call.form.result_types)
-    return results
+        return process.call(names[process.id], arguments)
+
+    return [result for results in host.run_grid(grid, start) for result in results]

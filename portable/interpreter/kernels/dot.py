@@ -107,7 +107,9 @@ def dot(call: Call, lhs: Array, rhs: Array) -> Array:
 def einsum(call: Call, *operands: Array) -> Array:
     config, dtype = call.form.string("einsum_config"), call.dtype()
     inputs = [to_double(x) if _inexact(dtype) else widen(convert(x, dtype)) for x in operands]
-    result = np.asarray(np.einsum(config.removeprefix(","), *inputs, optimize=_inexact(dtype)))
+    # The unary op's configuration may keep the comma of an absent scalar operand.
+    subscripts = config.removeprefix(",") if len(operands) == 1 else config
+    result = np.asarray(np.einsum(subscripts, *inputs, optimize=_inexact(dtype)))
     if call.form.result().is_static and result.shape != call.form.result().shape:
         raise failure(f"'{config}' gives the shape {list(result.shape)}, not {call.form.type}")
     return convert(result, dtype)

@@ -13,7 +13,7 @@ from portable.interpreter.machine import Call
 from portable.interpreter.numerics import convert, integers
 from portable.interpreter.refinement import static_form, with_operands
 from portable.interpreter.registry import kernel
-from portable.interpreter.values import failure
+from portable.interpreter.values import failure, shape_fits
 from portable.ir.arrays import Array
 
 
@@ -80,8 +80,9 @@ def get_dimension_size(call: Call, x: Array) -> Array:
 def set_dimension_size(call: Call, x: Array, size: Array) -> Array:
     """An array holds only the elements within its dynamic size, so growing it adds zeros."""
     dimension, (wanted,) = call.form.integer("dimension"), integers(size)
-    if wanted < 0:
-        raise failure(f"the size {wanted} is negative")
+    shape = tuple([wanted if d == dimension else n for d, n in enumerate(x.shape)])
+    if wanted < 0 or not shape_fits(shape, call.form.result()):
+        raise failure(f"the size {wanted} does not fit {call.form.type}")
     none = [0] * x.ndim
-    high = [wanted - n if d == dimension else 0 for d, n in enumerate(x.shape)]
+    high = [new - old for new, old in zip(shape, x.shape)]
     return windows.pad(call, x, np.zeros((), x.dtype), none, high, none)

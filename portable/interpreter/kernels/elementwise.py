@@ -19,12 +19,12 @@ from portable.interpreter.numerics import (
     DType,
     bits,
     compact,
+    comparable,
     convert,
     float_format,
     kind,
     round_to_odd,
     to_double,
-    total_order,
     traits,
     widen,
 )
@@ -295,9 +295,10 @@ _DIRECTIONS = {
 @kernel("compare")
 def compare(call: Call, lhs: Array, rhs: Array) -> Array:
     holds = _DIRECTIONS[call.form.enum("comparison_direction")]
-    is_total = call.form.enum("compare_type", "NOTYPE") == "TOTALORDER" and kind(lhs) == "f"
-    key = total_order if is_total else widen
-    return apply(lambda lhs, rhs: holds(key(lhs), key(rhs)), [lhs, rhs], call.dtype())
+    order = call.form.enum("compare_type", "NOTYPE")
+    return apply(
+        lambda *both: holds(*[comparable(x, order) for x in both]), [lhs, rhs], call.dtype()
+    )
 
 
 def keep_bits(x: Array, exponent_bits: int, mantissa_bits: int) -> Array:

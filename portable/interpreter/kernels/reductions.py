@@ -17,6 +17,7 @@ from portable.interpreter.numerics import (
     has_negative_zero,
     integers,
     kind,
+    traits,
     widen,
 )
 from portable.interpreter.registry import kernel
@@ -29,18 +30,23 @@ _IN_ORDER = 64
 
 
 def _fold(
-    call: Call, body: Computation, inputs: Sequence[Array], inits: Sequence[Array], rank: int
+    call: Call,
+    body: Computation,
+    inputs: Sequence[Array],
+    inits: Sequence[Array],
+    rank: int,
+    sources: Sequence[Array],
 ) -> list[Array]:
-    """Reduce the last `rank` dimensions."""
+    """Reduce the last `rank` dimensions of the inputs, which are views of `sources`."""
     split = inputs[0].ndim - rank
     lanes, reduced = inputs[0].shape[:split], inputs[0].shape[split:]
     count, totals = math.prod(reduced), [np.broadcast_to(x, lanes) for x in inits]
     if not inputs[0].size:
         return totals
-    if count > _IN_ORDER and (ufunc := patterns.ufunc_of(body.region, inputs)):
-        x = widen(inputs[0])
-        total = ufunc.reduce(x, tuple(range(split, x.ndim)), x.dtype, keepdims=True)
-        inputs, reduced = [convert(np.reshape(total, lanes), inputs[0].dtype)], ()
+    if count > _IN_ORDER and (ufunc := patterns.ufunc_of(body.region, sources)):
+        (x,) = inputs
+        total = ufunc.reduce(x, tuple(range(split, x.ndim)), traits(x.dtype).wide, keepdims=True)
+        inputs, reduced = [convert(np.reshape(total, lanes), x.dtype)], ()
     elif count > _IN_ORDER:
         call.reserve(inputs[0].shape, sum(x.itemsize for x in inputs))
         inputs = [x.reshape(*lanes, count) for x in inputs]
@@ -80,7 +86,8 @@ def reduce(call: Call, *operands: Array) -> list[Array]:
     dimensions = sorted(call.form.integers("dimensions"))
     inputs = [np.moveaxis(x, dimensions, range(-len(dimensions), 0)) for x in converted[:count]]
     return body.stated(
-        _fold(call, body, inputs, converted[count:], len(dimensions)), call.form.result_types
+        _fold(call, body, inputs, converted[count:], len(dimensions), converted),
+        call.form.result_types,
     )
 
 
@@ -90,7 +97,9 @@ def _reduce_windows(
     converted, count = body.promoted(operands, call.form.operand_types), len(operands) // 2
     inits = converted[count:]
     inputs = [window.slide(call, x, init) for x, init in zip(converted, inits)]
-    return body.stated(_fold(call, body, inputs, inits, len(window.sizes)), call.form.result_types)
+    return body.stated(
+        _fold(call, body, inputs, inits, len(window.sizes), converted), call.form.result_types
+    )
 
 
 @kernel("reduce_window", role="delegates")

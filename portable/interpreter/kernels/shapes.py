@@ -12,7 +12,7 @@ from portable.interpreter.registry import kernel
 from portable.ir.arrays import Array, to_array
 
 
-@kernel("constant", role="passes")
+@kernel("constant", "sdy.constant", role="passes")
 def constant(call: Call) -> Array:
     constants, form = call.process.program.constants, call.form
     if form not in constants:

@@ -9,7 +9,7 @@ import numpy as np
 from portable import ir
 from portable.interpreter import patterns
 from portable.interpreter.machine import Call, Computation
-from portable.interpreter.numerics import convert, integers, kind, total_order, widen
+from portable.interpreter.numerics import comparable, convert, integers, kind
 from portable.interpreter.registry import kernel
 from portable.interpreter.values import failure
 from portable.ir.arrays import Array
@@ -28,8 +28,8 @@ def sort(call: Call, *inputs: Array) -> list[Array]:
     return [np.moveaxis(np.take_along_axis(x, order, -1), -1, axis) for x in rows]
 
 
-def _ascending(x: Array, *, descending: bool, total: bool) -> Array:
-    key = total_order(x) if total and kind(x) == "f" else widen(x)
+def _ascending(x: Array, compare_type: str, descending: bool) -> Array:
+    key = comparable(x, compare_type)
     if descending:
         return -key if kind(key) in "fc" else ~key
     return key
@@ -41,7 +41,7 @@ def _order_by_keys(comparator: Computation, rows: Sequence[Array]) -> Array | No
         return None
     both_sides = [x for x in rows for _ in range(2)]
     values = comparator.intermediates([key.value for key in keys], *both_sides)
-    columns = [_ascending(x, descending=k.descending, total=k.total) for x, k in zip(values, keys)]
+    columns = [_ascending(x, k.compare_type, k.descending) for x, k in zip(values, keys)]
     order: Array = np.lexsort(columns[::-1])
     return order
 
@@ -75,7 +75,7 @@ def _order_by_merging(comparator: Computation, rows: Sequence[Array]) -> Array:
 def _top_k(call: Call, x: Array, k: int, *, largest: bool = True) -> list[Array]:
     if not x.ndim or not 0 <= k <= x.shape[-1] or len(call.form.result_types) != 2:
         raise failure(f"cannot take the top {k} of the shape {list(x.shape)} as values and indices")
-    order = np.argsort(_ascending(x, descending=largest, total=True), kind="stable")[..., :k]
+    order = np.argsort(_ascending(x, "TOTALORDER", descending=largest), kind="stable")[..., :k]
     return [np.take_along_axis(x, order, -1), convert(order, call.dtype(1))]
 
 
