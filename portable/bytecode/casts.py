@@ -11,8 +11,8 @@ from itertools import islice
 from portable import ir
 
 CAST = "builtin.unrealized_conversion_cast"
-# Names for CAST while it is in columns. No real op has them, since they have no dot.
-TO_VHLO, FROM_VHLO, BETWEEN_DIALECTS = "to VHLO", "from VHLO", "between dialects"
+# What `insert` calls CAST, to say which of its sides has the VHLO type.
+TO_VHLO, FROM_VHLO = f"{CAST} to VHLO", f"{CAST} from VHLO"
 
 
 def takes_vhlo(name: str) -> bool:
@@ -26,9 +26,7 @@ def gives_vhlo(name: str) -> bool:
 def insert(columns: ir.Columns) -> ir.Columns:
     """Each cast comes right before the op that needs it, and has that op's location."""
     is_vhlo = [takes_vhlo(form.name) for form in columns.forms]
-    foreign = [form for form, versioned in zip(columns.forms, is_vhlo) if not versioned]
-    # The module's own region has no arguments, but another op's may have.
-    if not any(f.operand_types or f.result_types or f.name != "builtin.module" for f in foreign):
+    if all(takes_vhlo(form.name) or form.name == "builtin.module" for form in columns.forms):
         return columns
 
     forms = list(columns.forms)
@@ -93,8 +91,8 @@ def insert(columns: ir.Columns) -> ir.Columns:
 
 
 def remove(columns: ir.Columns) -> ir.Columns:
-    """Without the ops named BETWEEN_DIALECTS."""
-    forms = [form for form in columns.forms if form.name != BETWEEN_DIALECTS]
+    """Without the casts from a type to itself, which all of those between dialects now are."""
+    forms = [form for form in columns.forms if not _changes_nothing(form)]
     if len(forms) == len(columns.forms):
         return columns
 
@@ -111,7 +109,7 @@ def remove(columns: ir.Columns) -> ir.Columns:
     def visit(size: int, top: int) -> int:
         kept = size
         for form, location in islice(rows, size):
-            if form.name == BETWEEN_DIALECTS:
+            if form not in indices:
                 heights.append(heights[~next(distances)])
                 kept -= 1
                 continue
@@ -140,6 +138,10 @@ def remove(columns: ir.Columns) -> ir.Columns:
         operands=operands,
         region_sizes=region_sizes,
     )
+
+
+def _changes_nothing(form: ir.Form) -> bool:
+    return form.name == CAST and form.is_plain and form.operand_types == form.result_types
 
 
 def _is_foreign(type: ir.Type) -> bool:

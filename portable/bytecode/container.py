@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple, TypeVar
 
 from portable import ir, limits
@@ -67,7 +68,7 @@ class Container:
             raise wire.Unknown(f"MLIR bytecode format {self.format}")
         self._sections = _split(cursor)
         self.ir = self._section(Section.IR).data
-        self._strings = self._read_strings()
+        self._string_data, self._string_ends = self._read_strings()
         self._decoded_strings: dict[int, str] = {}
         self._dialects: list[str] = []
         self.op_names = self._read_dialects()
@@ -77,7 +78,9 @@ class Container:
 
     def string(self, index: int) -> str:
         if (string := self._decoded_strings.get(index)) is None:
-            string = ir.from_bytes(item(self._strings, index, "string")[:-1])
+            end = item(self._string_ends, index, "string")
+            start = self._string_ends[index - 1] if index else 0
+            string = ir.from_bytes(self._string_data[start:end][:-1])
             self._decoded_strings[index] = string
         return string
 
@@ -89,12 +92,12 @@ class Container:
     def _dialect(self, cursor: Cursor) -> str:
         return item(self._dialects, cursor.varint(), "dialect")
 
-    def _read_strings(self) -> list[memoryview]:
+    def _read_strings(self) -> tuple[memoryview, list[int]]:
         cursor = self._section(Section.STRINGS)
-        sizes = [cursor.varint() for _ in _rows(cursor)]
-        strings = [cursor.take(size) for size in reversed(sizes)]
+        ends = list(accumulate(reversed([cursor.varint() for _ in _rows(cursor)])))
+        data = cursor.take(ends[-1] if ends else 0)
         cursor.finish()
-        return strings
+        return data, ends
 
     def _read_dialects(self) -> list[OpName]:
         cursor = self._section(Section.DIALECTS)
@@ -113,7 +116,8 @@ class Container:
             for _ in _rows(cursor, len(names)):
                 flagged = self.format >= wire.PROPERTIES
                 name, registered = cursor.flagged() if flagged else (cursor.varint(), 1)
-                names.append(OpName(f"{dialect}.{self.string(name)}", bool(registered)))
+                suffix = self.string(name)
+                names.append(OpName(f"{dialect}.{suffix}" if suffix else dialect, bool(registered)))
                 characters += len(names[-1].name)
                 limits.PROGRAM_BYTES.check(characters)
         return names

@@ -16,20 +16,22 @@ from portable.text.locations import spell_in_full
 
 T = TypeVar("T", bound=ir.Tree)
 
-# The file also nests where we do not: a symbol holds a string, and a tensor type its bounds.
+# The file also nests where we do not: a symbol holds others, and a tensor type its bounds.
 _EXTRA_DEPTH = 4
+_STRING_CODES = {"builtin": BuiltinAttr.STRING, "vhlo": VhloAttr.STRING}
 _BOUNDS = (codes.VHLO_BOUNDS, "stablehlo.type_extensions")
 
 
 class Entries:
     def __init__(self, container: Container) -> None:
         self.container = container
-        self.locations = read_locations.Locations(container.attributes, self.attribute)
+        self.locations = read_locations.Locations(container.attributes, self.attribute, self.name)
         self.oldest_reader = versions.MINIMUM
         self.resources: dict[tuple[int, ir.Type], ir.DenseAttr] = {}
         self._attributes: dict[int, ir.Attribute] = {}
         self._types: dict[int, ir.Type] = {}
-        self._open: set[tuple[str, int]] = set()
+        self._names: dict[int, str] = {}
+        self._open: list[tuple[str, int]] = []
         self._characters = 0
         self._expanded = 0
 
@@ -45,6 +47,15 @@ class Entries:
             found = self._types[index] = self._decode(
                 "type", self.container.types, index, text.parse_type, _type
             )
+        return found
+
+    def name(self, index: int) -> str:
+        """The value of a string attribute. Most locations have one, so none is made for it."""
+        if (found := self._names.get(index)) is None:
+            dialect, entry = self.open(index)
+            if dialect is None or entry.varint() != _STRING_CODES.get(dialect):
+                raise damaged("a name is not a string")
+            found = self._names[index] = self.container.string(entry.varint())
         return found
 
     def open(self, index: int) -> tuple[str | None, Entry]:
@@ -78,14 +89,15 @@ class Entries:
             return parse(ir.from_bytes(data[:-1]))
         if (what, index) in self._open:
             raise damaged(f"{what} {index} contains itself")
-        limits.NESTING.check(len(self._open) - _EXTRA_DEPTH)
-        self._open.add((what, index))
+        if len(self._open) > limits.NESTING.most + _EXTRA_DEPTH:
+            raise limits.NESTING.error()
+        self._open.append((what, index))
         entry = Entry(data, self, index)
         code = entry.varint()
         if (value := decode(entry, dialect, code)) is None:
             raise Unknown(f"the {dialect} {what} with code {code}")
         entry.finish()
-        self._open.remove((what, index))
+        self._open.pop()
         return value
 
 
@@ -117,7 +129,7 @@ class Entry(Cursor):
         return self.entries.container.string(self.varint())
 
     def name(self) -> str:
-        return expect(self.attribute(), ir.StringAttr).value
+        return self.entries.name(self.varint())
 
     def double(self) -> float:
         return float(struct.unpack("<d", self.bits(64).to_bytes(8, "little"))[0])

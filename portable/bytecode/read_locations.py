@@ -28,12 +28,16 @@ _CALL_SITE, _FILE, _FUSED, _FUSED_WITH_METADATA, _NAME, _UNKNOWN, _RANGE = CODES
 
 class Locations:
     def __init__(
-        self, entries: Sequence[Encoded], attribute: Callable[[int], ir.Attribute]
+        self,
+        entries: Sequence[Encoded],
+        attribute: Callable[[int], ir.Attribute],
+        name: Callable[[int], str],
     ) -> None:
         self.table: list[ir.Location] = []
         self.has_ranges = False
         self._entries = entries
         self._attribute = attribute
+        self._name = name
         self._positions: dict[int, int] = {}
 
     def positions(self, indices: Sequence[int]) -> list[int]:
@@ -46,15 +50,16 @@ class Locations:
             if index in positions:
                 continue
             fields = waiting.get(index) or self._fields(index)
-            below = _children(fields)
-            if missing := [child for child in below if child not in positions]:
+            children = _children(fields)
+            try:
+                below = [table[positions[child]] for child in children]
+            except KeyError:
                 if index in waiting:
-                    raise damaged("a location contains itself")
+                    raise damaged("a location contains itself") from None
                 waiting[index] = fields
-                stack.append(index)
-                stack += missing
+                stack += index, *children
                 continue
-            table.append(self._make(index, fields, [table[positions[child]] for child in below]))
+            table.append(self._make(index, fields, below))
             positions[index] = len(table) - 1
         return list(map(positions.__getitem__, indices))
 
@@ -75,7 +80,7 @@ class Locations:
             return self._parse(self._entries[index][1])
         code, size = fields[0], len(fields)
         if code == _NAME and size == 3:
-            return ir.NameLoc(self._string(fields[1]), *below)
+            return ir.NameLoc(self._name(fields[1]), *below)
         if code == _CALL_SITE and size == 3:
             return ir.CallSiteLoc(*below)
         if code == _FILE and size == 4:
@@ -96,13 +101,7 @@ class Locations:
     def _file(self, name: int, span: list[int]) -> ir.FileLoc:
         if max(span, default=0) >> 32:
             raise damaged("a line or column has more than 32 bits")
-        return ir.FileLoc(self._string(name), tuple(span))
-
-    def _string(self, index: int) -> str:
-        attribute = self._attribute(index)
-        if not isinstance(attribute, ir.StringAttr):
-            raise damaged("a location's name is not a string")
-        return attribute.value
+        return ir.FileLoc(self._name(name), tuple(span))
 
     def _parse(self, data: memoryview) -> ir.Location:
         *below, location = distinct([text.parse_location(ir.from_bytes(data[:-1]))])[0]

@@ -35,7 +35,9 @@ def read(data: memoryview) -> Stored:
         versioned = versioned or any(name.startswith("vhlo.") for name in names)
         if lacking := vhlo.unknown_ops(names):
             raise wire.Unknown(*lacking)
-        columns = _columns(entries) if versioned else _plain_columns(entries, producer)
+        columns = (
+            casts.remove(_columns(entries)) if versioned else _plain_columns(entries, producer)
+        )
     except wire.Unknown as unknown:
         if versioned:
             raise vhlo.newer_artifact(unknown.args, producer) from None
@@ -76,7 +78,7 @@ def _columns(entries: Entries) -> ir.Columns:
     indices = [forms.setdefault(form, len(forms)) for form in map(_Forms(entries).make, ops.keys)]
     if next(iter(forms)).name != "builtin.module":
         raise PortableError("structure", "the bytecode's outermost op is not a module")
-    columns = ir.Columns(
+    return ir.Columns(
         forms=list(forms),
         op_forms=np.take(indices, ops.op_forms).tolist(),
         op_locations=entries.locations.positions(ops.op_locations),
@@ -87,7 +89,6 @@ def _columns(entries: Entries) -> ir.Columns:
         argument_locations=entries.locations.positions(ops.argument_locations),
         locations=entries.locations.table,
     )
-    return casts.remove(columns)
 
 
 class _Forms:
@@ -104,9 +105,6 @@ class _Forms:
         types = list(map(self._entries.type, indices))
         if (attributes := self._attributes.get(head := (name, dictionary, own))) is None:
             attributes = self._attributes[head] = self._read_attributes(*head)
-        is_unary_cast = op == casts.CAST and (regions, results, len(types)) == (0, 1, 2)
-        if is_unary_cast and types[0] is types[1] and indices[0] != indices[1]:
-            op = casts.BETWEEN_DIALECTS
         return ir.Form(op, attributes, types[results:], types[:results], regions)
 
     def _read_attributes(self, name: int, dictionary: int, own: int) -> ir.DictAttr:

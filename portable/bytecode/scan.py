@@ -11,10 +11,7 @@ from portable.bytecode.stream import Stream
 from portable.bytecode.wire import damaged
 from portable.errors import PortableError
 
-_UNDEFINED_PART = 0x80
-_AFTER_OPERANDS = (
-    wire.HAS_SUCCESSORS | wire.HAS_USE_LIST_ORDERS | wire.HAS_REGIONS | _UNDEFINED_PART
-)
+_AFTER_OPERANDS = wire.HAS_USE_LIST_ORDERS | wire.HAS_REGIONS | wire.NEVER_IN_STABLEHLO
 
 
 class Outline(NamedTuple):
@@ -37,10 +34,10 @@ def scan(stream: Stream, format: int, op_names: int) -> Outline:
     operand_ends = stream.operand_ends(op_names).data
     has_optional_locations = format >= wire.OPTIONAL_ARGUMENT_LOCATIONS
 
-    def count_at(at: int) -> int:
-        if numbers[at] > stream.size - at:
+    def count_at(at: int, flags: int = 0) -> int:
+        if (count := numbers[at] >> flags) > stream.size - at:
             raise damaged("a count among its ops is larger than the file could hold")
-        return numbers[at]
+        return count
 
     def skip(at: int, count: int) -> int:
         for _ in range(count):
@@ -62,19 +59,16 @@ def scan(stream: Stream, format: int, op_names: int) -> Outline:
         orders, at = (count_at(at), after[at]) if values > 1 else (1, at)
         for _ in range(orders):
             at = after[at] if values > 1 else at
-            if numbers[at] >> 1 > stream.size - at:
-                raise IndexError
-            at = skip(at, 1 + (numbers[at] >> 1))
+            at = skip(at, 1 + count_at(at, flags=1))
         return at
 
     def ops(at: int, count: int, region: int, free_slot: int, depth: int) -> int:
-        if count > stream.size - at:
-            raise IndexError
+        limits.OPS.check(len(starts) + count)
         for _ in range(count):
             starts.append(start := at)
             at = operand_ends[start] or step_through(start)[0]
             if (mask := data[after[start]]) & _AFTER_OPERANDS:
-                if mask & _UNDEFINED_PART:
+                if mask & wire.HAS_UNDEFINED_PART:
                     raise damaged("an op has a part that no format defines")
                 if mask & wire.HAS_SUCCESSORS:
                     raise _branches()
@@ -100,7 +94,7 @@ def scan(stream: Stream, format: int, op_names: int) -> Outline:
             values = size = arguments = 0
             if blocks:
                 values, at = count_at(at), after[at]
-                (size, has_arguments), at = divmod(numbers[at], 2), after[at]
+                size, has_arguments, at = count_at(at, flags=1), numbers[at] & 1, after[at]
                 if has_arguments:
                     arguments = count_at(at)
                     at = read_arguments(after[at], arguments)
@@ -131,7 +125,6 @@ def scan(stream: Stream, format: int, op_names: int) -> Outline:
         is_whole = False
     if not is_whole:
         raise damaged("its ops do not fill their section exactly")
-    limits.OPS.check(len(starts))
     return outline
 
 

@@ -18,9 +18,9 @@ Ints: TypeAlias = NDArray[np.int32]
 NONE = -1
 """For an op's attributes or properties, where it has none."""
 _HUGE = (1 << 31) - 1
-_SHORT_LIST = 4
+_SHORT_LIST = 3
 _FEW_LISTS = 32
-_BATCH = 1 << 17
+_BATCH = 1 << 16
 
 
 class Heads(NamedTuple):
@@ -93,14 +93,17 @@ class Stream:
         """
         ends = np.zeros(len(self.numbers), np.int32)
         for first in range(0, self.size, _BATCH):
-            is_name = self.numbers[first : first + _BATCH] < op_names
-            starts = np.flatnonzero(is_name).astype(np.int32) + np.int32(first)
+            batch = slice(first, first + _BATCH)
+            is_mask = self.bytes.take(self.after[batch]) & wire.NEVER_IN_STABLEHLO == 0
+            starts = np.flatnonzero(is_mask & (self.numbers[batch] < op_names)).astype(np.int32)
+            starts += first
             _, masks, _, _, _, at = self.heads(starts)
-            is_short = np.ones(len(starts), np.bool_)
             for part in (wire.HAS_RESULTS, wire.HAS_OPERANDS):
                 counts, at = self.optional(at, masks, part, 0)
-                is_short &= counts <= _SHORT_LIST
+                short = np.flatnonzero(counts <= _SHORT_LIST)
+                starts, masks, counts, at = (a.take(short) for a in (starts, masks, counts, at))
                 for done in range(_SHORT_LIST):
-                    at = np.where(counts > done, self.after.take(at), at)
-            ends[starts] = at * is_short
+                    longer = np.flatnonzero(counts > done)
+                    at[longer] = self.after.take(at.take(longer))
+            ends[starts] = at
         return ends

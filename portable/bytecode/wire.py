@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from enum import IntEnum
 
+import numpy as np
+
 from portable.errors import PortableError
 
 MAGIC = b"ML\xefR"
@@ -27,6 +29,8 @@ HAS_SUCCESSORS = 0x08
 HAS_REGIONS = 0x10
 HAS_USE_LIST_ORDERS = 0x20
 HAS_PROPERTIES = 0x40
+HAS_UNDEFINED_PART = 0x80
+NEVER_IN_STABLEHLO = HAS_SUCCESSORS | HAS_UNDEFINED_PART
 
 LENGTHS = bytes([(first & -first).bit_length() or 9 for first in range(256)])
 """A varint's length in bytes, which the trailing zero bits of its first byte give."""
@@ -77,6 +81,16 @@ def varints(*values: int) -> bytes:
 def signed(value: int) -> bytes:
     """Zigzag. A value from 2**63 on stands for the negative one with the same 64 bits."""
     return varint((value << 1 ^ -(value >> 63 & 1)) & _WORD)
+
+
+def first_varints(count: int) -> list[bytes]:
+    """The varints of the numbers below `count`, made in bulk."""
+    encoded: list[bytes] = []
+    for length in range(1, 5):
+        values = np.arange(len(encoded), min(count, 1 << 7 * length), dtype="<u4")
+        # As strings they lose their trailing zeros; a varint's own last byte is never one.
+        encoded += ((values << 1 | 1) << length - 1).astype("<u4").view("S4").tolist()
+    return encoded
 
 
 def listed(items: Iterable[bytes]) -> bytes:
@@ -163,7 +177,7 @@ class Cursor:
     def items(self) -> range:
         """The length of a list, whose items each take at least a byte."""
         count = self.varint()
-        if count > self.left:
+        if count > len(self.data) - self.at:
             raise damaged("a list is longer than the bytes that hold it")
         return range(count)
 
@@ -189,5 +203,5 @@ class Cursor:
         self.take(-self.at % alignment)
 
     def finish(self) -> None:
-        if self.left:
+        if self.at != len(self.data):
             raise damaged("a part of it is longer than its contents")

@@ -16,6 +16,7 @@ from portable.versions import Version
 
 _VHLO_SIMPLE_TYPES = {type: code for code, type in codes.VHLO_SIMPLE_TYPES.items()}
 _BUILTIN_SIMPLE_TYPES = {type: code for code, type in codes.BUILTIN_SIMPLE_TYPES.items()}
+_STRING_CODES = ("builtin", varint(BuiltinAttr.STRING)), ("vhlo", varint(VhloAttr.STRING))
 _VHLO_LAYOUTS = {layout.kind: (code, layout) for code, layout in codes.LAYOUTS["vhlo"].items()}
 
 
@@ -68,9 +69,6 @@ class Tables:
     def type(self, value: ir.Type, vhlo: bool) -> bytes:
         return varint(self.type_index(value, vhlo))
 
-    def flagged_type(self, value: ir.Type, vhlo: bool) -> bytes:
-        return varint(self.type_index(value, vhlo) << 1 | 1)
-
     def type_list(self, values: Iterable[ir.Type], vhlo: bool) -> bytes:
         return listed([self.type(value, vhlo) for value in values])
 
@@ -83,6 +81,8 @@ class Tables:
         return [indices[positions[location]] for location in roots]
 
     def _add_attribute(self, value: ir.Attribute, vhlo: bool) -> int:
+        if isinstance(value, ir.StringAttr):
+            return self._add_string(value.value, vhlo)
         if vhlo and (data := self._vhlo_attribute(value)):
             return self.add("vhlo", data)
         if data := self._builtin_attribute(value):
@@ -120,7 +120,12 @@ class Tables:
         return varint(BuiltinAttr.UNKNOWN_LOC)
 
     def name(self, name: str, vhlo: bool = False) -> bytes:
-        return self.attribute(ir.StringAttr(name), vhlo)
+        """A string attribute. Most locations have one, so none is made for it."""
+        return varint(self._add_string(name, vhlo))
+
+    def _add_string(self, value: str, vhlo: bool) -> int:
+        dialect, code = _STRING_CODES[vhlo]
+        return self.add(dialect, code + varint(self.string_index(value)))
 
     def _pairs(
         self, entries: Iterable[tuple[str, ir.Attribute]], vhlo_names: bool, vhlo: bool
@@ -136,17 +141,15 @@ class Tables:
 
     def _vhlo_attribute(self, value: ir.Attribute) -> bytes | None:
         match value:
+            case ir.DictAttr():
+                return varint(VhloAttr.DICTIONARY) + self._pairs(value.items(), True, True)
             case ir.IntegerAttr(number, ir.I1):
                 return varints(VhloAttr.BOOLEAN, number)
             case ir.IntegerAttr(number, type) | ir.FloatAttr(number, type):
                 code = VhloAttr.FLOAT if isinstance(value, ir.FloatAttr) else VhloAttr.INTEGER
                 return varint(code) + self.type(type, True) + bits(number, ir.bit_width(type))
-            case ir.StringAttr(string):
-                return varint(VhloAttr.STRING) + self.string(string)
             case ir.ArrayAttr(items):
                 return varint(VhloAttr.ARRAY) + listed([self.attribute(a, True) for a in items])
-            case ir.DictAttr():
-                return varint(VhloAttr.DICTIONARY) + self._pairs(value.items(), True, True)
             case ir.TypeAttr(type):
                 return varint(VhloAttr.TYPE) + self.type(type, True)
             case ir.EnumAttr(kind) | ir.StructAttr(kind) if kind in _VHLO_LAYOUTS:
@@ -164,8 +167,6 @@ class Tables:
             case ir.IntegerAttr(number, type) | ir.FloatAttr(number, type):
                 code = BuiltinAttr.FLOAT if isinstance(value, ir.FloatAttr) else BuiltinAttr.INTEGER
                 return varint(code) + self.type(type, False) + bits(number, ir.bit_width(type))
-            case ir.StringAttr(string):
-                return varint(BuiltinAttr.STRING) + self.string(string)
             case ir.ArrayAttr(items):
                 return varint(BuiltinAttr.ARRAY) + listed([self.attribute(a, False) for a in items])
             case ir.DictAttr():

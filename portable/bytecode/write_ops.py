@@ -6,9 +6,8 @@ of values are the same without it, since a module defines none.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import functools
 from itertools import chain, islice
-from typing import NamedTuple
 
 from portable import ir
 from portable.bytecode import casts, properties, wire
@@ -17,16 +16,9 @@ from portable.bytecode.write_entries import Tables
 
 _MODULE = "builtin.module"
 
-
-class _Plan(NamedTuple):
-    """A form's bytes: those before the op's location, and those from there to its operands."""
-
-    head: bytes
-    tail: bytes
-    operands: range
-    results: int
-    regions: int
-    name: str
+_Plan = tuple[bytes, bytes, int, ir.Form]
+"""A form's bytes before the op's location, those from there to its operands, and how many operands
+it has."""
 
 
 class OpWriter:
@@ -38,63 +30,65 @@ class OpWriter:
         self._attributes: dict[tuple[str, ir.DictAttr], tuple[int, bytes]] = {}
         self._layouts: dict[str, dict[str, bool]] = {}
 
-    def write(self, columns: ir.Columns) -> bytearray:
+    def write(self, columns: ir.Columns) -> bytes:
         columns = casts.insert(columns)
         # In the order of first use, so that the bytes do not depend on the order of the tables.
         plans = {i: self._plan(columns.forms[i]) for i in dict.fromkeys(columns.op_forms)}
         used = dict.fromkeys(chain(columns.op_locations, columns.argument_locations))
         locations = dict(zip(used, self._tables.locations([columns.locations[i] for i in used])))
         counts, most = _count_values(columns)
-        slots = list(map(varint, range(most)))
+        slots = wire.first_varints(most)
         rows = zip(
             map(plans.__getitem__, columns.op_forms),
             map(locations.__getitem__, columns.op_locations),
         )
         shapes = zip(columns.region_sizes, columns.region_arguments, counts)
-        arguments = zip(
-            columns.argument_types, map(locations.__getitem__, columns.argument_locations)
-        )
+        arguments = zip(columns.argument_types, columns.argument_locations)
         distances = iter(columns.operands)
+        region_head, argument_type = functools.cache(_region_head), functools.cache(self._argument)
+        has_use_lists = self._format >= wire.USE_LIST_ORDERS
         stack: list[bytes] = []
-        out = bytearray(varint(1 << 1))
+        out = [varint(1 << 1)]
 
-        def ops(out: bytearray, size: int, slot: int, end: int) -> None:
-            for (head, tail, operands, results, regions, name), location in islice(rows, size):
-                out += head
-                out += location
-                out += tail
-                for _ in operands:
-                    out += stack[~next(distances)]
-                if regions:
-                    out += varint(regions << 1)
-                    for _ in range(regions):
-                        region(out, name, end)
-                if results == 1:
-                    stack.append(slots[slot])
+        def ops(size: int, slot: int, end: int) -> None:
+            for (head, tail, operands, form), location in islice(rows, size):
+                if operands == 2:
+                    first, second = stack[~next(distances)], stack[~next(distances)]
+                    out.extend((head, location, tail, first, second))
+                elif operands == 1:
+                    out.extend((head, location, tail, stack[~next(distances)]))
                 else:
-                    stack.extend(slots[slot : slot + results])
-                slot += results
+                    out.extend((head, location, tail))
+                    for _ in form.operand_types:
+                        out.append(stack[~next(distances)])
+                if form.is_plain:
+                    stack.append(slots[slot])
+                    slot += 1
+                    continue
+                if form.region_count:
+                    out.append(varint(form.region_count << 1))
+                    for _ in range(form.region_count):
+                        region(form.name, end)
+                stack.extend(slots[slot : (slot := slot + len(form.result_types))])
 
-        def region(out: bytearray, owner: str, first: int) -> None:
+        def region(owner: str, first: int) -> None:
             (size, argument_count, values), visible = next(shapes), len(stack)
-            if not size and not argument_count and owner != _MODULE:
-                out += varint(0)
-                return
-            out += varints(1, values, size << 1 | bool(argument_count))
-            if argument_count:
-                out += self._arguments(islice(arguments, argument_count), casts.gives_vhlo(owner))
-                stack.extend(slots[first : first + argument_count])
-            ops(out, size, first + argument_count, first + values)
+            out.append(region_head(size, argument_count, values, owner == _MODULE))
+            for type, location in islice(arguments, argument_count):
+                out.extend((argument_type(type, owner), locations[location]))
+            if argument_count and has_use_lists:
+                out.append(b"\0")
+            stack.extend(slots[first : first + argument_count])
+            ops(size, first + argument_count, first + values)
             del stack[visible:]
 
-        ops(out, 1, 0, 0)
-        return out
+        ops(1, 0, 0)
+        return b"".join(out)
 
-    def _arguments(self, arguments: Iterator[tuple[ir.Type, bytes]], vhlo: bool) -> bytes:
-        flagged = self._format >= wire.OPTIONAL_ARGUMENT_LOCATIONS
-        typed = self._tables.flagged_type if flagged else self._tables.type
-        encoded = wire.listed([typed(type, vhlo) + location for type, location in arguments])
-        return encoded + b"\0" if self._format >= wire.USE_LIST_ORDERS else encoded
+    def _argument(self, type: ir.Type, owner: str) -> bytes:
+        index = self._tables.type_index(type, casts.gives_vhlo(owner))
+        is_flagged = self._format >= wire.OPTIONAL_ARGUMENT_LOCATIONS
+        return varint(index << 1 | 1 if is_flagged else index)
 
     def _plan(self, form: ir.Form) -> _Plan:
         name = casts.CAST if form.name in (casts.TO_VHLO, casts.FROM_VHLO) else form.name
@@ -111,7 +105,7 @@ class OpWriter:
         if form.region_count:
             mask |= wire.HAS_REGIONS
         head = varint(self.op_names.setdefault(name, len(self.op_names))) + mask.to_bytes()
-        return _Plan(head, tail, range(operands), len(form.result_types), form.region_count, name)
+        return head, tail, operands, form
 
     def _encode_attributes(self, op: str, attributes: ir.DictAttr) -> tuple[int, bytes]:
         tables, vhlo, layout = self._tables, casts.gives_vhlo(op), self._layout(op)
@@ -139,6 +133,13 @@ class OpWriter:
             is_stable = self._format >= wire.PROPERTIES and (casts.gives_vhlo(op) or op == _MODULE)
             self._layouts[op] = (is_stable and properties.layout(op)) or {}
         return self._layouts[op]
+
+
+def _region_head(size: int, arguments: int, values: int, needs_block: bool) -> bytes:
+    if not size and not arguments and not needs_block:
+        return varint(0)
+    head = varints(1, values, size << 1 | bool(arguments))
+    return head + varint(arguments) if arguments else head
 
 
 def _count_values(columns: ir.Columns) -> tuple[list[int], int]:

@@ -58,7 +58,7 @@ def _pieces(
     yield b"".join(waiting + after)
 
 
-def _section(section: Section, data: bytes | bytearray) -> bytes:
+def _section(section: Section, data: bytes) -> bytes:
     return section.to_bytes() + varint(len(data)) + data
 
 

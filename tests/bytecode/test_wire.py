@@ -32,6 +32,11 @@ def test_bits_of_any_width_read_back(width, value):
     assert wire.Cursor(memoryview(wire.bits(value, width))).bits(width) == value % (1 << width)
 
 
+def test_varints_made_in_bulk_are_the_same():
+    assert wire.first_varints(20_000) == list(map(wire.varint, range(20_000)))
+    assert wire.first_varints((1 << 21) + 1)[-2:] == [wire.varint((1 << 21) + d) for d in (-1, 0)]
+
+
 @pytest.mark.parametrize("value", [128, 1 << 20, 1 << 60])
 def test_a_cut_varint_is_refused(value):
     with pytest.raises(portable.PortableError, match="cut short"):
