@@ -10,7 +10,7 @@ import numpy as np
 from portable import ir, opset
 from portable.ir import arrays
 from portable.ir.rewriter import Rewriter
-from portable.passes import metadata
+from portable.passes import matching, metadata
 
 Replacement: TypeAlias = ir.Value | Sequence[ir.Value] | None
 Rule: TypeAlias = Callable[[Any, ir.Op], Replacement]
@@ -92,6 +92,7 @@ class Builder(Rewriter):
         )
 
     def dense(self, value: ir.DenseAttr) -> ir.Value:
+        value = matching.plain(value)
         form = ir.Form("stablehlo.constant", ir.DictAttr({"value": value}), (), (value.type,))
         return self.emit(ir.Op(form, location=self.location))[0]
 

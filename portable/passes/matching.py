@@ -27,7 +27,12 @@ def constant(value: ir.Value) -> ir.DenseAttr | None:
     dense = value.form.get(_CONSTANT_ATTRIBUTE[value.form.name], ir.DenseAttr)
     if dense is None or dense.type is not value.type:
         return None
-    return None if isinstance(dense.type.element, ir.QuantizedType) else dense
+    return None if isinstance(dense.type.element, ir.QuantizedType) else plain(dense)
+
+
+def plain(dense: ir.DenseAttr) -> ir.DenseAttr:
+    """An empty tensor may be written as a splat, but has no element to reason from."""
+    return ir.DenseAttr(dense.type, b"") if 0 in dense.type.shape else dense
 
 
 def reducer(region: ir.Region) -> ir.Op | None:

@@ -96,6 +96,13 @@ def test_an_unsigned_comparison_of_a_negative_constant_is_left():
     assert names(rewritten(program("", body), FOLD)) == ["compare"]
 
 
+def test_the_value_in_an_empty_splat_is_not_an_element():
+    body = """%c = constant dense<5> : <2x0xi32>; %z = constant dense<0> : <i32>;
+        %0 = reduce(%c init: %z) applies stablehlo.maximum across dimensions = [1]
+          : (<2x0xi32>, <i32>) -> <2xi32>; return %0 : <2xi32>"""
+    assert folded(rewritten(program("", body), FOLD)).integers() == (0, 0)
+
+
 def test_element_limit():
     before = program(
         "",
