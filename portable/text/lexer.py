@@ -16,7 +16,7 @@ STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"'
 BARE_NAME = r"[A-Za-z_][A-Za-z0-9_$.]*+"
 SUFFIX = r"(?:[0-9]++|[A-Za-z$._-][A-Za-z0-9$._-]*+)"
 VALUE_NAME = rf"%{SUFFIX}(?:[#][0-9]++)?"
-SIMPLE_TENSOR = r"tensor<(?:(?:[0-9]++|\?)x)*+[a-z][A-Za-z0-9]*+>"
+SIMPLE_TENSOR = r"tensor<(?:(?:[0-9]++|\?)x)*+[a-w][A-Za-z0-9]*+>"
 """The commonest types are one token."""
 _TOKEN = re.compile(
     rf"""[ \n]*+(

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from portable.text.parser import Parser
 
 _CLOSING = {"<": ">", "(": ")", "[": "]", "{": "}"}
+_CONTROL = r"[\0-\x08]"
 _SIGNIFICANT = rf"{STRING}|->|>=|<=|[<>()\[\]{{}}\"]|[#!]{SUFFIX}(?!<)"
 
 
@@ -35,6 +36,8 @@ def take(p: Parser) -> str:
                 raise p.error(f"this '{mark}' has no partner", found.start())
             end = found.start() + 1
             if not awaited and not (mark == "]" and text.startswith("<", end)):
+                if control := re.compile(_CONTROL).search(text, p.start, end):
+                    raise p.error("expected text, not a control character", control.start())
                 p.seek(end)
                 return "".join(pieces) + text[start:end]
         elif (aliased := p.aliases.get(mark) or p.types.get(mark)) is not None:

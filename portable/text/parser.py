@@ -293,7 +293,7 @@ class Parser(Lexer):
         self.region_depth += 1
         limits.REGION_DEPTH.check(self.region_depth)
         self.expect("{")
-        if self.token[:1] == "^":
+        if self.token[:1] == "^" and len(self.token) > 1:
             if parameters:
                 raise self.error("this region's arguments are already named, so it takes no label")
             self.advance()

@@ -62,14 +62,13 @@ def parse_results(p: Parser) -> list[ir.Type]:
 def parse_simple(p: Parser, token: str) -> ir.Type:
     """A type that matches SIMPLE_TENSOR."""
     if (type := p.types.get(token)) is None:
-        dimensions, _, name = token[7:-1].replace("index", "INDEX").rpartition("x")
-        name = name.replace("INDEX", "index")
+        name = token[7:-1].lstrip("0123456789?x")
+        sizes = token[7 : -len(name) - 1].split("x")[:-1]
         if (element := p.types.get(name) or _scalar(name)) is None:
             reason = f"'{clipped(name)}' is not an element type"
             raise PortableError("syntax", reason, hint=did_you_mean(name, FORMATS))
         p.types[name] = element
-        shape = map(_size, dimensions.split("x")) if dimensions else ()
-        type = p.types[token] = ir.TensorType(shape, element)
+        type = p.types[token] = ir.TensorType(map(_size, sizes), element)
     return type
 
 

@@ -106,6 +106,8 @@ def test_spellings_of_one_value(written, canonical):
         ('#sdy.sharding<@m, [{?, "a"}]>', "syntax", "must come last"),
         ("#other.a<(]>", "syntax", "no partner"),
         ("#missing", "undefined-name", "#missing"),
+        ("#other.a<\1>", "syntax", "control character"),
+        ("tensor<2xi8x2xi8>", "syntax", "not an element type"),
         ("tensor<2xf33>", "syntax", "not an element type"),
         ("tensor<2xf32, #stablehlo.bounds<3>>", "invalid-type", "static dimension"),
         ("!quant.uniform<i8:f32, -1.0>", "invalid-type", "positive"),
