@@ -64,7 +64,7 @@ def at_least(label: str, name: str, values: Sequence[int], least: int) -> None:
 
 def has_length(label: str, name: str, values: Sequence[object], length: int) -> None:
     if len(values) != length:
-        raise Broken(label, f"{name} has {len(values)} entries, but needs {length}: {show(values)}")
+        raise Broken(label, f"{name} is {show(values)}, but must have a length of {length}")
 
 
 def not_empty(label: str, name: str, values: Sequence[object]) -> None:

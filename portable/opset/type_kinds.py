@@ -68,11 +68,11 @@ _ELEMENTS = {
     "ui32": (_UI32, "ui32"),
     "quantized": (_QUANTIZED, "per-tensor quantized values"),
     "axis": (_AXIS, "per-axis quantized values"),
-    "tensor": (_TENSOR, "booleans, integers, floats, complex or per-tensor quantized values"),
+    "tensor": (_TENSOR, "booleans, integers, floats, complex numbers, per-tensor quantized values"),
 }
 _OTHERS = {
     "token": (_TOKEN, "a token"),
-    "tuple": (_TUPLE, "a tuple"),
+    "tuple": (_TUPLE, "a tuple of ranked tensors, buffers and tokens"),
     "buffer": (_BUFFER, "a buffer"),
     "future": (_FUTURE, "a future"),
     "any": (_EVERYTHING, "any type"),
@@ -103,7 +103,8 @@ def describe(kind: str) -> str:
         adjectives = [_RESTRICTIONS[word][1] for word in restrictions]
         if not adjectives and "unranked" not in words:
             adjectives = ["ranked"]
-        nouns.insert(0, " ".join(["a", *adjectives, "tensor of", " or ".join(elements)]))
+        listed = " or ".join(", ".join(elements).rsplit(", ", 1))
+        nouns.insert(0, " ".join(["a", *adjectives, "tensor of", listed]))
     return ", or ".join(nouns)
 
 

@@ -17,6 +17,7 @@ from portable.opset.compatibility import (
     dimensions_of,
     element_of,
     from_dimensions,
+    select_dimensions,
     shapes_match,
     tensor,
 )
@@ -296,7 +297,8 @@ def _infer_scan(form: ir.Form, regions: Sequence[ir.Region]) -> Sequence[ir.Type
         if not compatible_sizes(length, input.shape[dimension]):
             raise Broken("", f"the scan has {length} steps, which does not fit {input}")
         length = max(length, input.shape[dimension])
-        expected.append(input.with_shape(input.shape[:dimension] + input.shape[dimension + 1 :]))
+        step = dot.free_dimensions(input, (dimension,))
+        expected.append(select_dimensions(input, step, input.element))
     expected += types[input_count:]
     if not all_compatible(expected, arguments := regions[0].argument_types):
         raise Broken("", f"the body must take {show(expected)}, not {show(arguments)}")
