@@ -52,7 +52,7 @@ func.func @defaults_written_out(%arg0: tensor<2x2xf32>) -> tensor<2x2xf32> {
 
 // in:  [-2.5, -0.75, 0.5, 3.5]
 // out: [11.25, 0.5625, -0.25, -1.75]
-func.func @locations(%arg0: tensor<4xf32> loc("x")) -> tensor<4xf32> {
+func.func @locations(%arg0: tensor<4xf32>) -> tensor<4xf32> {
   %0 = stablehlo.negate %arg0 : tensor<4xf32> loc("model.py":12:4)
   %1 = stablehlo.floor %0 : tensor<4xf32> loc("layer/floor"("model.py":13:8))
   %2 = stablehlo.abs %1 : tensor<4xf32> loc(callsite("inner"("layers.py":3:1) at callsite("model.py":14:2 at "main.py":1:1)))
@@ -70,4 +70,10 @@ func.func @location_ranges(%arg0: tensor<4xf32>) -> tensor<4xf32> {
   %0 = stablehlo.negate %arg0 : tensor<4xf32> loc("model.py":12:4 to :30)
   %1 = stablehlo.floor %0 : tensor<4xf32> loc("model.py":13:8 to 15:2)
   return %1 : tensor<4xf32>
+}
+
+// -----
+
+func.func @location_of_an_argument(%arg0: tensor<4xf32> loc("x")) -> tensor<4xf32> {
+  return %arg0 : tensor<4xf32>
 }

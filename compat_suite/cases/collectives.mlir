@@ -55,13 +55,14 @@ func.func @all_reduce_global(%arg0: tensor<4xf32>) -> tensor<4xf32> {
 
 // in:  [-2.5, -0.75, 0.5, 3.5]
 // out: [-2.5, -0.75, 0.5, 3.5]
-func.func @all_reduce_widening(%arg0: tensor<4xf32>) -> tensor<4xf64> {
+func.func @all_reduce_widening(%arg0: tensor<4xf32>) -> tensor<4xf32> {
   %0 = "stablehlo.all_reduce"(%arg0) <{replica_groups = dense<0> : tensor<1x1xi64>}> ({
   ^bb0(%arg1: tensor<f64>, %arg2: tensor<f64>):
-    %1 = stablehlo.add %arg1, %arg2 : tensor<f64>
-    stablehlo.return %1 : tensor<f64>
+    %2 = stablehlo.add %arg1, %arg2 : tensor<f64>
+    stablehlo.return %2 : tensor<f64>
   }) : (tensor<4xf32>) -> tensor<4xf64>
-  return %0 : tensor<4xf64>
+  %1 = stablehlo.convert %0 : (tensor<4xf64>) -> tensor<4xf32>
+  return %1 : tensor<4xf32>
 }
 
 // -----
@@ -109,13 +110,14 @@ func.func @reduce_scatter_global(%arg0: tensor<4xf32>) -> tensor<4xf32> {
 
 // in:  [-2.5, -0.75, 0.5, 3.5]
 // out: [-2.5, -0.75, 0.5, 3.5]
-func.func @reduce_scatter_widening(%arg0: tensor<4xf32>) -> tensor<4xf64> {
+func.func @reduce_scatter_widening(%arg0: tensor<4xf32>) -> tensor<4xf32> {
   %0 = "stablehlo.reduce_scatter"(%arg0) <{replica_groups = dense<0> : tensor<1x1xi64>, scatter_dimension = 0 : i64}> ({
   ^bb0(%arg1: tensor<f64>, %arg2: tensor<f64>):
-    %1 = stablehlo.add %arg1, %arg2 : tensor<f64>
-    stablehlo.return %1 : tensor<f64>
+    %2 = stablehlo.add %arg1, %arg2 : tensor<f64>
+    stablehlo.return %2 : tensor<f64>
   }) : (tensor<4xf32>) -> tensor<4xf64>
-  return %0 : tensor<4xf64>
+  %1 = stablehlo.convert %0 : (tensor<4xf64>) -> tensor<4xf32>
+  return %1 : tensor<4xf32>
 }
 
 // -----

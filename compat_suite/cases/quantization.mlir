@@ -37,3 +37,11 @@ func.func @quantized_add(%arg0: tensor<4xf32>) -> tensor<4xf32> {
   %2 = stablehlo.uniform_dequantize %1 : (tensor<4x!quant.uniform<i8:f32, 5.000000e-01:-3>>) -> tensor<4xf32>
   return %2 : tensor<4xf32>
 }
+
+// -----
+
+// To MLIR, ui8 and u8 are different storage types.
+func.func @quantized_unsigned_storage(%arg0: tensor<4x!quant.uniform<ui8:f32, 0.5:3>>) -> tensor<4xf32> {
+  %0 = stablehlo.uniform_dequantize %arg0 : (tensor<4x!quant.uniform<ui8:f32, 0.5:3>>) -> tensor<4xf32>
+  return %0 : tensor<4xf32>
+}

@@ -43,6 +43,14 @@ func.func @constant_splat() -> tensor<2x2xf32> {
 // -----
 
 // out:
+func.func @constant_empty_splat() -> tensor<0x2xi64> {
+  %c = stablehlo.constant dense<7> : tensor<0x2xi64>
+  return %c : tensor<0x2xi64>
+}
+
+// -----
+
+// out:
 func.func @constant_empty() -> tensor<0x2xf32> {
   %cst = stablehlo.constant dense<> : tensor<0x2xf32>
   return %cst : tensor<0x2xf32>

@@ -1,0 +1,5 @@
+import sys
+
+from compat_suite.suite import main
+
+sys.exit(main())
