@@ -78,11 +78,10 @@ def test_libstablehlo_reads_our_text_and_we_read_its():
             passmanager.PassManager.parse(f"builtin.module({pipeline})").run(module.operation)
             return module.operation.get_asm(print_generic_op_form=True, enable_debug_info=True)
 
-    # It cannot parse an empty tuple, nor its own context a quantized type.
+    # It cannot parse its own empty tuple, and this context lacks the other two dialects.
+    lacking = ("tuple<>", "!quant", "vendor")
     taken = [case for case in cases() if case.since <= versions.Version(1, 13)]
-    module = compendium.join(
-        case for case in taken if not any(s in str(case.module) for s in ("tuple<>", "!quant"))
-    )
+    module = compendium.join(c for c in taken if not any(s in str(c.module) for s in lacking))
     stablehlo.register_stablehlo_passes()
     move = f"vhlo-to-version{{target={stablehlo.get_current_version()}}}"
     ours = portable.run_passes(module, f"{TO_VHLO},vhlo-to-version{{target=1.13.0}}")
