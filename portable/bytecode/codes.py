@@ -154,6 +154,8 @@ def _declared_struct(kind: str, **otherwise: str) -> Struct:
     return Struct(kind, opset.STRUCTS[kind] | otherwise)
 
 
+VHLO_INTEGER_AS_TEXT = "#vhlo.integer_v1<", ">"
+"""Around a 2-bit integer, on whose binary encoding libStablehlo aborts."""
 VHLO_BOUNDS = "vhlo.type_extensions_v1"
 
 LAYOUTS: dict[str, dict[int, Enum | Struct]] = {

@@ -38,7 +38,7 @@ class Entries:
     def attribute(self, index: int) -> ir.Attribute:
         if (found := self._attributes.get(index)) is None:
             found = self._attributes[index] = self._decode(
-                "attribute", self.container.attributes, index, text.parse_attribute, _attribute
+                "attribute", self.container.attributes, index, _parse_attribute, _attribute
             )
         return found
 
@@ -149,8 +149,15 @@ class Entry(Cursor):
 
 def expect(value: ir.Tree, kind: type[T]) -> T:
     if not isinstance(value, kind):
-        raise damaged(f"a {type(value).__name__} stands where a {kind.__name__} belongs")
+        raise damaged("a type or an attribute is not of the kind that its place needs")
     return value
+
+
+def _parse_attribute(source: str) -> ir.Attribute:
+    opening, closing = codes.VHLO_INTEGER_AS_TEXT
+    if source.startswith(opening):
+        source = source.removeprefix(opening).removesuffix(closing)
+    return text.parse_attribute(source)
 
 
 def _attribute(entry: Entry, dialect: str, code: int) -> ir.Attribute | None:
@@ -179,9 +186,16 @@ def _type(entry: Entry, dialect: str, code: int) -> ir.Type | None:
 def _dictionary(entry: Entry) -> ir.DictAttr:
     pairs = [(entry.name(), entry.attribute()) for _ in entry.items()]
     named = dict(pairs)
+    entry.entries.spend(sum(map(len, named)))
     if len(named) != len(pairs) or "" in named:
         raise damaged("a name in a dictionary is empty or comes twice")
     return ir.DictAttr(named)
+
+
+def _value_type(entry: Entry) -> ir.Type:
+    if isinstance(type := entry.type(), ir.OpaqueType):
+        raise Unknown(f"a value of type {type}")
+    return type
 
 
 def _integer(entry: Entry) -> ir.IntegerAttr:
@@ -197,7 +211,7 @@ def _boolean(entry: Entry) -> ir.IntegerAttr:
 
 
 def _float(entry: Entry) -> ir.FloatAttr:
-    type = expect(entry.type(), ir.FloatType)
+    type = expect(_value_type(entry), ir.FloatType)
     return ir.FloatAttr(entry.bits(type.width), type)
 
 
@@ -211,7 +225,7 @@ def _typed_string(entry: Entry) -> ir.Attribute:
 
 
 def _dense(entry: Entry) -> ir.DenseAttr:
-    type, data = tensors.static(entry.type()), entry.blob()
+    type, data = tensors.static(_value_type(entry)), entry.blob()
     if type.element is ir.I1:
         if tensors.is_packed(type, data):
             data = tensors.unpack(type, data)
@@ -231,7 +245,7 @@ def _dense_array(entry: Entry) -> ir.DenseArrayAttr:
 
 
 def _dense_resource(entry: Entry) -> ir.DenseAttr:
-    type, handle = tensors.static(entry.type()), entry.varint()
+    type, handle = tensors.static(_value_type(entry)), entry.varint()
     name, data = item(entry.entries.container.resources, handle, "resource")
     if data is None:
         reason = f"the constant dense_resource<{name}> has no data in this file"

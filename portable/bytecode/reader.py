@@ -40,12 +40,19 @@ def read(data: memoryview) -> Stored:
         )
     except wire.Unknown as unknown:
         if versioned:
-            raise vhlo.newer_artifact(unknown.args, producer) from None
+            raise _too_new(unknown, producer, target) from None
         raise _unstable(producer, f"uses {unknown}, which this release lacks") from None
     needs = [next(row.version for row in versions.ROWS.values() if row.bytecode_format >= format)]
     if entries.locations.has_ranges:
         needs.append(codes.RANGE_LOCATIONS)
     return Stored(columns, target, producer, versioned, max(*needs, entries.oldest_reader))
+
+
+def _too_new(unknown: wire.Unknown, producer: str, target: Version | None) -> PortableError:
+    error = vhlo.newer_artifact(unknown.args, producer)
+    if target is not None and target.opset <= versions.CURRENT:
+        error.hint += "\nIts target is not newer than this release, so it may be damaged instead."
+    return error
 
 
 def _unstable(producer: str, problem: str) -> PortableError:

@@ -83,6 +83,9 @@ class Tables:
     def _add_attribute(self, value: ir.Attribute, vhlo: bool) -> int:
         if isinstance(value, ir.StringAttr):
             return self._add_string(value.value, vhlo)
+        if vhlo and isinstance(value, ir.IntegerAttr) and ir.bit_width(value.type) == 2:
+            spelling = text.print_attribute(value).join(codes.VHLO_INTEGER_AS_TEXT)
+            return self.add(None, _as_text(spelling))
         if vhlo and (data := self._vhlo_attribute(value)):
             return self.add("vhlo", data)
         if data := self._builtin_attribute(value):

@@ -4,6 +4,7 @@ import pytest
 import portable
 from portable import bytecode, ir
 from portable.bytecode import wire
+from portable.bytecode.codes import VhloType
 from portable.versions import Version
 from tests.bytecode import support
 from tests.bytecode.support import ENCODINGS, FORMATS, SHARDED, reference, refusal, spelled, write
@@ -96,12 +97,10 @@ def test_a_large_constant_stays_a_view_of_the_file():
 )
 def test_a_byte_for_each_narrow_element(code, expected, oldest_reader):
     header, sections = support.split(write(constant("dense<[1, 0, -1]>", "tensor<3xi8>"), "0.9.0"))
-    as_i8, retyped = (b"\x01\x00\xff" + wire.varint(c) for c in (11, code))
-    entries = sections[wire.Section.ENTRIES]
-    assert as_i8[:3] in entries and entries.count(as_i8[3:] + wire.varint(20)) == 1
-    sections[wire.Section.ENTRIES] = entries.replace(
-        as_i8[3:] + wire.varint(20), retyped[3:] + wire.varint(20)
-    )
+    entries, i8 = sections[wire.Section.ENTRIES], 11
+    as_i8, retyped = (wire.varints(element, VhloType.TENSOR) for element in (i8, code))
+    assert entries.count(as_i8) == 1
+    sections[wire.Section.ENTRIES] = entries.replace(as_i8, retyped)
     artifact = support.join(header, sections)
     value = value_of(artifact)
     assert value is ir.DenseAttr.of_integers(expected, element=value.type.element)

@@ -1,12 +1,15 @@
 import io
+import warnings
 
 import numpy as np
 import pytest
+from hypothesis import given
 
 import portable
 from portable import bytecode, ir, versions
 from portable.bytecode import tensors
 from portable.ir.arrays import from_array
+from tests import programs
 from tests.bytecode.support import ENCODINGS, FORMATS, SHARDED, reference, spelled, write
 
 
@@ -28,9 +31,8 @@ def test_libstablehlo_reads_ours_as_it_reads_its_own(target):
     text = reference().located(ENCODINGS)
     expected = reference().read(reference().write(text, target))
     if target in FORMATS:
-        expected = expected.replace(":3:4 to :9", ":3:4").replace(":3:4 to 5:6", ":3:4")
-        # Two locations became one, so compare without the aliases.
-        expected = reference().located(expected)
+        narrowed = expected.replace(":3:4 to :9", ":3:4").replace(":3:4 to 5:6", ":3:4")
+        expected = reference().located(narrowed)
     assert reference().read(write(text, target)) == expected
 
 
@@ -39,6 +41,12 @@ def test_libstablehlo_reads_other_dialects_with_their_casts():
     ours = write(text, mixed=True)
     assert reference().read(ours) == reference().read(reference().write(text, mixed=True))
     assert b"#sdy" not in ours  # Only the binary encodings have a compatibility promise.
+
+
+def test_a_2_bit_integer_is_written_so_that_libstablehlo_can_read_it():
+    artifact = write("func.func private @f() attributes {test.a = -1 : i2}")
+    assert "test.a = -1 : i2" in reference().read(artifact)
+    assert "test.a = -1 : i2" in spelled(artifact)
 
 
 def test_ranges_are_narrowed_only_for_readers_that_lack_them():
@@ -58,6 +66,14 @@ def test_bytecode_to_shlo_to_bytecode_changes_nothing(target):
         portable.convert(original, middle, format="flatbuffer")
         portable.convert(middle.getvalue(), final, format="bytecode")
         assert final.getvalue() == original
+
+
+@programs.QUICK
+@given(programs.modules())
+def test_any_program_reads_back_as_it_does_from_shlo(text):
+    with warnings.catch_warnings(action="ignore", category=portable.PortableWarning):
+        shlo = portable.serialize_portable_artifact(text, "current", True)
+        assert spelled(write(text, "current", mixed=True)) == spelled(shlo)
 
 
 def test_xla_gives_the_same_bits_for_our_bytecode():
