@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from portable import ir
 from portable.errors import PortableError, did_you_mean
 from portable.text import dense, locations, numbers, opaque, structs, types
-from portable.text.lexer import BARE_NAME, clipped
+from portable.text.lexer import clipped
 
 if TYPE_CHECKING:
     from portable.text.parser import Parser
 
-_ONE_STRING = re.compile(rf'\{{({BARE_NAME}) = "([^"\\\n]*+)"\}}').match
 _CONSTANTS: dict[str, ir.Attribute] = {"true": ir.TRUE, "false": ir.FALSE, "unit": ir.UNIT}
 
 
@@ -45,12 +43,7 @@ def parse_entries(p: Parser, opening: str = "{", closing: str = "}") -> dict[str
 
 
 def parse_optional_dictionary(p: Parser) -> ir.DictAttr:
-    if p.token != "{":
-        return ir.NO_ATTRIBUTES
-    if usual := _ONE_STRING(p.text, p.start):
-        p.seek(usual.end())
-        return ir.DictAttr({usual[1]: ir.StringAttr(usual[2])})
-    return ir.DictAttr(parse_entries(p))
+    return ir.DictAttr(parse_entries(p)) if p.token == "{" else ir.NO_ATTRIBUTES
 
 
 def typed_number(literal: str, type: ir.Type) -> ir.Attribute:

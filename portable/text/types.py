@@ -25,6 +25,7 @@ _KEYWORDS: dict[str, ir.Type] = {
 SIMPLE_SIGNATURE = re.compile(
     rf"\(({SIMPLE_TENSOR}(?:, {SIMPLE_TENSOR})*+|)\) -> ({SIMPLE_TENSOR})"
 ).match
+_MORE_TENSORS = rf"(?:, {SIMPLE_TENSOR})++"
 _DIMENSION = r"\s*+([0-9]++|\?)\s*+x"
 
 
@@ -50,6 +51,10 @@ def parse_type(p: Parser) -> ir.Type:
 def parse_types(p: Parser) -> list[ir.Type]:
     """One or more, without brackets."""
     types = [parse_type(p)]
+    # A function can return thousands of values.
+    if p.token == "," and (usual := re.compile(_MORE_TENSORS).match(p.text, p.start)):
+        types += [parse_simple(p, token) for token in usual[0].split(", ")[1:]]
+        p.seek(usual.end())
     while p.accept(","):
         types.append(parse_type(p))
     return types

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Container, Sequence
 from typing import TYPE_CHECKING
 
 from portable import ir, opset
 from portable.text import attributes, completion, spelling, types
+from portable.text.lexer import BARE_NAME, SIMPLE_TENSOR
 from portable.text.syntax.model import Draft, Part, View, keyword_dictionary, require
 
 if TYPE_CHECKING:
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
 WITH_PROPERTIES = ("builtin.module", "func.call")
 """These print the rest of their own attributes as `<name = value>`, apart from the others."""
 
+_LABELLED_TENSOR = re.compile(rf'({SIMPLE_TENSOR}) \{{({BARE_NAME}) = "([^"\\\n]*+)"\}}').match
 _VISIBILITIES = ("public", "private", "nested")
 _IN_SIGNATURE = ("sym_name", "sym_visibility", "function_type", "arg_attrs", "res_attrs")
 
@@ -76,12 +79,13 @@ def _parse_function(p: Parser, draft: Draft) -> None:
             results.append(p.type())
         else:
             for _ in p.each("(", ")"):
-                results.append(p.type())
-                result_entries.append(attributes.parse_optional_dictionary(p))
+                type, entries = _parse_result(p)
+                results.append(type)
+                result_entries.append(entries)
     draft.attributes["function_type"] = ir.TypeAttr(ir.FunctionType(inputs, results))
-    for name, entries in (("arg_attrs", input_entries), ("res_attrs", result_entries)):
-        if any(entries):
-            draft.attributes[name] = ir.ArrayAttr(entries)
+    for name, dictionaries in (("arg_attrs", input_entries), ("res_attrs", result_entries)):
+        if any(dictionaries):
+            draft.attributes[name] = ir.ArrayAttr(dictionaries)
     keyword_dictionary(p, draft)
     start, has_body = p.start, p.token == "{"
     draft.regions = [p.region(parameters, isolated=True) if has_body else ir.Region()]
@@ -89,6 +93,14 @@ def _parse_function(p: Parser, draft: Draft) -> None:
         raise p.error(
             "a function's body cannot be empty", start, "structure", "End it with return."
         )
+
+
+def _parse_result(p: Parser) -> tuple[ir.Type, ir.DictAttr]:
+    if usual := _LABELLED_TENSOR(p.text, p.start):
+        type = types.parse_simple(p, usual[1])
+        p.seek(usual.end())
+        return type, ir.DictAttr({usual[2]: ir.StringAttr(usual[3])})
+    return p.type(), attributes.parse_optional_dictionary(p)
 
 
 def _each_entries(form: ir.Form, name: str, count: int) -> Sequence[str]:

@@ -1,5 +1,5 @@
 module @"a module" attributes {x.flag} {
-  func.func private @declared(tensor<f32> {x.a = 1 : i32}) -> (tensor<f32> {x.b})
+  func.func private @declared(tensor<f32> {x.a = 1 : i32}) -> (tensor<f32> {x.b = "b"})
   func.func @elementwise(%arg0: tensor<4xf32>, %arg1: tensor<f32>, %arg2: tensor<?xf32>) -> tensor<4xf32> attributes {no_inline} {
     %0 = stablehlo.add %arg0, %arg0 {x.note = "n"} : tensor<4xf32>
     %1 = stablehlo.add %arg0, %arg2 : (tensor<4xf32>, tensor<?xf32>) -> tensor<4xf32>
