@@ -50,18 +50,30 @@ def run(
     max_memory: int | None = None,
 ) -> list[Array]:
     """The results of a verified module's entry function, as arrays of their own."""
-    function, budget = entry_function(module, entry), Budget(max_steps, max_memory)
-    program = Program(module)
-    program.prepare(function)
+    budget = Budget(max_steps, max_memory)
+    is_bare = entry is None and isinstance(args, Sequence) and not args
+    modules = _innermost(module) if is_bare else [module]
+    plans = [(Program(inner), entry_function(inner, entry)) for inner in modules]
+    for program, function in plans:
+        program.prepare(function)
+    results: list[Array] = []
     with np.errstate(all="ignore"):
-        arguments = bind(function, args)
-        budget.hold(arguments, free=True)
-        task = Process(program, budget, Grid()).call(function.form.string("sym_name"), arguments)
-        results = list(leaves(finish([task])[0]))
+        for program, function in plans:
+            arguments, name = bind(function, args), function.form.string("sym_name")
+            budget.hold(arguments, free=True)
+            results += leaves(finish([Process(program, budget, Grid()).call(name, arguments)])[0])
     try:
         return [np.array(result, order="C") for result in results]
     except MemoryError:
-        raise function.error("limit", "the machine has no memory left for the results") from None
+        raise PortableError("limit", "the machine has no memory left for the results") from None
+
+
+def _innermost(module: ir.Op) -> list[ir.Op]:
+    """A module that holds only modules, as a file of several programs does, stands for them."""
+    members = module.regions[0].ops
+    if any(op.name != "builtin.module" for op in members):
+        return [module]
+    return [inner for op in members for inner in _innermost(op)]
 
 
 def can_evaluate(op: ir.Op) -> bool:

@@ -61,7 +61,7 @@ class Process:
                     results = [np.asarray(results) if isinstance(results, np.generic) else results]
                 if checks_results:
                     expect(results, op.form.result_types)
-            except (ValueError, IndexError, ArithmeticError, MemoryError) as error:
+            except (ValueError, TypeError, IndexError, ArithmeticError, MemoryError) as error:
                 raise _located(error, op) from None
             if budget.tracks_memory:
                 budget.hold(results)

@@ -100,14 +100,7 @@ def _total_order(x: Array) -> Array:
 
 def comparable(x: Array, compare_type: str) -> Array:
     """What NumPy compares as `compare` does under this `compare_type`."""
-    _, own, width, _ = traits(x.dtype)
-    if own == "f" and compare_type == "TOTALORDER":
-        return _total_order(x)
-    if (own, compare_type) == ("i", "UNSIGNED"):
-        return bits(x)
-    if (own, compare_type) == ("u", "SIGNED"):
-        return np.asarray(bits(x).astype(np.uint64) ^ np.uint64(1 << width - 1))
-    return widen(x)
+    return _total_order(x) if compare_type == "TOTALORDER" and kind(x) == "f" else widen(x)
 
 
 def has_negative_zero(x: Array) -> bool:

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from portable import ir, opset
-from portable.interpreter.numerics import has_negative_zero, kind, traits
+from portable.interpreter.numerics import has_negative_zero, kind
 from portable.interpreter.plan import Program
 from portable.interpreter.quantization import quantized_element
-from portable.ir.arrays import Array, dtype_of
+from portable.ir.arrays import Array
 
 # On scalars, these are as good as elementwise.
 _SCALAR_OPS = {
@@ -90,10 +90,7 @@ def _direction(value: ir.Value) -> str:
     """Of a comparison in the usual order of its type; else empty."""
     if not isinstance(value, ir.Op) or not _operands(value, "compare"):
         return ""
-    usual = {"f": "FLOAT", "i": "SIGNED"}.get(traits(dtype_of(value.operands[0].element)).kind)
-    if _compare_type(value) not in ("NOTYPE", usual or "UNSIGNED"):
-        return ""
-    return value.form.enum("comparison_direction")
+    return "" if _compare_type(value) == "TOTALORDER" else value.form.enum("comparison_direction")
 
 
 def _compare_type(compare: ir.Op) -> str:

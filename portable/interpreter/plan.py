@@ -158,9 +158,7 @@ class Program:
     """The plans for one run, made once each."""
 
     def __init__(self, module: ir.Op | None = None) -> None:
-        members = module.regions[0].ops if module else []
-        names = [op.form.get("sym_name", ir.StringAttr) for op in members]
-        self.symbols = {name.value: op for name, op in zip(names, members) if name}
+        self.module = module
         self.functions = ir.functions(module) if module else {}
         self.constants: dict[ir.Form, Array] = {}
         self.probes: dict[str, list[Array]] = {}

@@ -6,23 +6,8 @@ import numpy as np
 
 from portable import ir, opset
 from portable.ir.arrays import from_array
-from tests.interpreter.support import argmax, array, binary, comparison, dtype, make, region, tensor
-
-SIGNED = ["i4", "i8", "i16", "i32", "i64"]
-UNSIGNED = ["ui4", "ui8", "ui16", "ui32", "ui64"]
-INTEGERS = SIGNED + UNSIGNED
-FLOATS = ["bf16", "f16", "f32", "f64"]
-SMALL_FLOATS = [
-    "f8E4M3FN",
-    "f8E5M2",
-    "f8E4M3FNUZ",
-    "f8E5M2FNUZ",
-    "f8E4M3B11FNUZ",
-    "f8E4M3",
-    "f8E3M4",
-]
-COMPLEX = ["complex<f32>", "complex<f64>"]
-COMMON = ["i1", "i8", "i32", "ui16", "ui64", *FLOATS, "complex<f32>"]
+from tests.interpreter.drawing import COMMON, COMPLEX, FLOATS, INTEGERS, SIGNED, SMALL_FLOATS
+from tests.interpreter.support import argmax, array, binary, comparison, make, region, tensor
 
 UNARY = {
     "abs negate sign": SIGNED + FLOATS + COMPLEX,
@@ -47,61 +32,6 @@ def case(name, /, *operands, **options):
     return make(name, *operands, **options), operands
 
 
-class Draw:
-    def __init__(self, seed):
-        self.rng = np.random.default_rng(seed)
-
-    def integer(self, least, most):
-        return int(self.rng.integers(least, most, endpoint=True))
-
-    def integers(self, count, least, most):
-        return [self.integer(least, most) for _ in range(count)]
-
-    def one(self, choices):
-        return choices[self.integer(0, len(choices) - 1)]
-
-    def order(self, count):
-        return self.rng.permutation(count).tolist()
-
-    def some(self, choices, count):
-        return [choices[i] for i in self.order(len(choices))[:count]]
-
-    def shape(self, least=0, most=3):
-        return self.integers(self.integer(least, most), 1, 4)
-
-    def values(self, shape, element):
-        """Of moderate size, so that sums are well conditioned."""
-        if element in INTEGERS or element == "i1":
-            return np.array(
-                self.rng.integers(-7, 8, shape) & (1 if element == "i1" else -1)
-            ).astype(dtype(element))
-        drawn = self.rng.standard_normal(shape) * 2
-        if element in COMPLEX:
-            drawn = drawn + 1j * self.rng.standard_normal(shape)
-        return np.array(drawn).astype(dtype(element))
-
-    def edgy(self, element, shape=(6, 16)):
-        """With the values at which definitions differ. No subnormals: XLA's CPU flushes them."""
-        x = self.values(shape, element)
-        if element in INTEGERS:
-            width = int(element.lstrip("ui"))
-            edges = np.array(
-                [0, 1, -1, width - 1, width, 1 << width - 2, -1 << width - 1, ~(-1 << width - 1)]
-            )
-        elif element in FLOATS:
-            edges = np.array([0.0, -0.0, np.inf, -np.inf, np.nan, 0.5, -1.0, 1.5, 2.5, -2.5])
-        else:
-            return x
-        return np.where(
-            self.rng.random(shape) < 0.5, self.rng.choice(edges, shape).astype(x.dtype), x
-        )
-
-    def indices(self, shape, least, most):
-        element = self.one(["i32", "i64", "ui32", "i8"])
-        least = max(least, 0) if element in UNSIGNED else least
-        return array(self.rng.integers(least, most, shape, endpoint=True), element)
-
-
 def elementwise(draw):
     for table, arity in ((UNARY, 1), (BINARY, 2)):
         for names, elements in table.items():
@@ -110,7 +40,8 @@ def elementwise(draw):
                     yield case(name, *[draw.edgy(element) for _ in range(arity)])
     # Small exponents: XLA reads only six bits of an integer one.
     for element in ("i32", "i8", "f32", "f16", "complex<f64>"):
-        yield case("power", draw.values([40], element), draw.values([40], element))
+        base, exponent = draw.values([2, 40], element)
+        yield case("power", base, exponent / 4 if element in COMPLEX else exponent)
     for direction in ("EQ", "NE", "GE", "GT", "LE", "LT"):
         for element in (draw.one(INTEGERS), draw.one(FLOATS)):
             order = "TOTALORDER" if element in FLOATS and draw.integer(0, 1) else None
@@ -463,19 +394,3 @@ GENERATORS = [
     linear_algebra,
     random_bits,
 ]
-
-
-def module_of(ops):
-    """One function that takes all of the ops' operands and returns all of their results."""
-    arguments = [v for op in ops for v in op.operands if isinstance(v, ir.Argument)]
-    constants = [v for op in ops for v in op.operands if isinstance(v, ir.Op)]
-    results = [value for op in ops for value in op.results]
-    body = ir.Region(
-        arguments, [*constants, *ops, ir.make_op("func.return", ir.NO_ATTRIBUTES, results, ())]
-    )
-    signature = ir.FunctionType(body.argument_types, [value.type for value in results])
-    attributes = ir.DictAttr(
-        {"sym_name": ir.StringAttr("main"), "function_type": ir.TypeAttr(signature)}
-    )
-    function = ir.make_op("func.func", attributes, (), (), [body])
-    return ir.make_op("builtin.module", ir.NO_ATTRIBUTES, (), (), [ir.Region((), [function])])

@@ -115,3 +115,19 @@ def one_op(op, operands, results):
       {names and names + " ="} {op} : ({", ".join(operands)}) -> ({types})
       return {names and names + " :"} {types}
     }}"""
+
+
+def module_of(ops):
+    """One function that takes all of the ops' operands and returns all of their results."""
+    arguments = [v for op in ops for v in op.operands if isinstance(v, ir.Argument)]
+    constants = [v for op in ops for v in op.operands if isinstance(v, ir.Op)]
+    results = [value for op in ops for value in op.results]
+    body = ir.Region(
+        arguments, [*constants, *ops, ir.make_op("func.return", ir.NO_ATTRIBUTES, results, ())]
+    )
+    signature = ir.FunctionType(body.argument_types, [value.type for value in results])
+    attributes = ir.DictAttr(
+        {"sym_name": ir.StringAttr("main"), "function_type": ir.TypeAttr(signature)}
+    )
+    function = ir.make_op("func.func", attributes, (), (), [body])
+    return ir.make_op("builtin.module", ir.NO_ATTRIBUTES, (), (), [ir.Region((), [function])])

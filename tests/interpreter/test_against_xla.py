@@ -7,6 +7,7 @@ import pytest
 from portable import interpreter, ir, opset, text
 from portable.interpreter.numerics import kind, to_double
 from tests.interpreter import generators, support, xla
+from tests.interpreter.drawing import Draw
 
 SEED = 2026
 # In units of the type's epsilon, relative to the larger of the expected magnitude and 1.
@@ -92,8 +93,8 @@ def agrees(op, ours, theirs):
 
 
 def differences(generator, seed):
-    cases = list(generator(generators.Draw(seed)))
-    module = generators.module_of([op for op, _ in cases])
+    cases = list(generator(Draw(seed)))
+    module = support.module_of([op for op, _ in cases])
     arguments = [x for _, operands in cases for x in operands]
     source = text.print_module(module, generic=True)
     owners = [op for op, _ in cases for _ in op.results]
@@ -120,8 +121,8 @@ def test_control_flow_agrees(n):
 
 
 def test_collectives_agree():
-    cases = list(generators.collectives(generators.Draw(SEED)))
-    worker = generators.module_of([op for op, _ in cases])
+    cases = list(generators.collectives(Draw(SEED)))
+    worker = support.module_of([op for op, _ in cases])
     arguments = [[x + np.int32(r) for _, operands in cases for x in operands] for r in range(4)]
     expected = xla.run_replicated(text.print_module(worker, generic=True), arguments)
 
@@ -129,7 +130,7 @@ def test_collectives_agree():
     signature = function.form.attributes["function_type"].value
     programs = ir.DictAttr({"programs": text.parse_attribute("[[@w], [@w], [@w], [@w]]")})
     inputs = map(ir.Argument, signature.inputs * 4)
-    grid = generators.module_of(
+    grid = support.module_of(
         [ir.make_op("interpreter.run_parallel", programs, inputs, signature.results * 4)]
     )
     renamed = function.form.updated({"sym_name": ir.StringAttr("w")})
@@ -142,6 +143,6 @@ def test_collectives_agree():
 def test_every_op_is_compared_or_has_a_reason():
     compared = {op.name for op in support.parse(STRUCTURED).walk()}
     for generator in (*generators.GENERATORS, generators.newest, generators.collectives):
-        compared |= {op.name for op, _ in generator(generators.Draw(SEED))}
+        compared |= {op.name for op, _ in generator(Draw(SEED))}
     left = {name for name in interpreter.KERNELS.keys() - compared if name.startswith("stablehlo.")}
     assert left == {f"stablehlo.{name}" for name in " ".join(NOT_COMPARED).split()}

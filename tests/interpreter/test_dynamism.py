@@ -171,3 +171,8 @@ def test_shape_dialects():
     }"""
     assert run(source, [[0], [0]], [0, 0, 0])[0].tolist() == [6, 2]
     assert "[1, 2], [3] do not broadcast" in refusal("run-failed", source, [[0, 0]], [0, 0, 0])
+
+
+def test_a_custom_call_with_nonsensical_operands_fails_cleanly():
+    op = "stablehlo.custom_call @stablehlo.dynamic_top_k(%a, %b)"
+    refusal("run-failed", one_op(op, [VECTOR, "tensor<complex<f32>>"], [VECTOR] * 2), [1], 1j)

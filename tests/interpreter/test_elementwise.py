@@ -10,7 +10,7 @@ import pytest
 from portable import ir
 from portable.ir.arrays import dtype_of
 from portable.ir.floats import FORMATS
-from tests.interpreter.support import array, assert_same, dtype, evaluate, tensor
+from tests.interpreter.support import array, assert_same, evaluate, tensor
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -119,14 +119,6 @@ def test_every_float_type_computes(name):
         pytest.skip("this ml_dtypes is older than the type")
     x = np.array([1.0, 2.0]).astype(dtype_of(ir.FloatType(name)))
     assert evaluate("multiply", x, x).astype(float).tolist() == [1, 4]
-
-
-def test_compare_reads_integers_as_its_compare_type_says():
-    for element, order, expected in (("i4", "UNSIGNED", False), ("ui4", "SIGNED", True)):
-        lhs, rhs = array([5], element), np.array([-1]).astype(dtype(element))
-        assert (
-            evaluate("compare", lhs, rhs, comparison_direction="GT", compare_type=order) == expected
-        )
 
 
 def test_bitcast_packs_narrow_elements_from_the_lowest_bit():

@@ -50,6 +50,16 @@ def test_bad_arguments_are_refused_beside_the_signature(args, words):
     assert "@f(tensor<2xi8>) -> tensor<2xi8>" in message
 
 
+def test_a_module_of_modules_runs_each():
+    inner = """module {{ func.func @f() -> tensor<i8> {{
+      %c = stablehlo.constant dense<{}> : tensor<i8>
+      return %c : tensor<i8>
+    }} }}"""
+    assert run(inner.format(1) + inner.format(2)) == [1, 2]
+    assert run("module {}") == []
+    refusal("bad-arguments", "module {}", 1)
+
+
 def test_python_numbers_are_taken_where_they_are_exact():
     assert_same(run(identity("tensor<2xbf16>"), [1, np.nan])[0], array([1, np.nan], "bf16"))
     assert_same(run(identity("tensor<ui64>"), 2**64 - 1)[0], array(2**64 - 1, "ui64"))

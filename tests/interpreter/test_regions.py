@@ -7,7 +7,7 @@ import pytest
 
 from portable import ir
 from portable.interpreter import patterns
-from tests.interpreter.generators import Draw
+from tests.interpreter.drawing import Draw
 from tests.interpreter.support import (
     argmax,
     array,

@@ -32,7 +32,7 @@ def infeed(call: Call, token: Array) -> Task:
 
 def _route(call: Call) -> tuple[int, list[list[int]]]:
     """The channel, and the pairs of flattened ids; with none, any process may receive."""
-    pairs = call.process.grid.id_groups(call.form.attributes.get("source_target_pairs"), {})
+    pairs = call.process.grid.id_groups(call.form.attributes.get("source_target_pairs"), None)
     return call.form.struct("channel_handle").integer("handle"), pairs
 
 

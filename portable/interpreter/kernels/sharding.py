@@ -105,12 +105,15 @@ def _shardings(form: ir.Form, name: str) -> Sequence[Sharding]:
 
 def _mesh(call: Call) -> Mesh:
     shardings = [*_shardings(call.form, "in_shardings"), *_shardings(call.form, "out_shardings")]
-    meshes = [sharding.mesh for sharding in shardings]
-    symbols = call.process.program.symbols
-    for index, mesh in enumerate(meshes):
-        if isinstance(mesh, str) and mesh in symbols and symbols[mesh].name == "sdy.mesh":
-            meshes[index] = sdy_attributes.read(symbols[mesh].form.attributes["mesh"])
-    return next((mesh for mesh in meshes if isinstance(mesh, Mesh) and mesh.axes), Mesh(()))
+    module = call.process.program.module
+    members = module.regions[0].ops if module else []
+    named = {op.form.string("sym_name"): op.form for op in members if op.name == "sdy.mesh"}
+    for mesh in [sharding.mesh for sharding in shardings]:
+        if isinstance(mesh, str) and mesh in named:
+            mesh = sdy_attributes.read(named[mesh].attributes["mesh"])
+        if isinstance(mesh, Mesh) and mesh.axes:
+            return mesh
+    return Mesh(())
 
 
 @kernel("sdy.manual_computation", role="passes")
