@@ -40,7 +40,9 @@ class Printer:
         self.line_ends = self.aliases.line_ends if self.aliases else None
         self.out: list[str] = []
         self.types = TypeSpellings()
-        self._pieces: dict[str, dict[object, list[str]]] = {}
+        self._pieces: dict[str, dict[object, list[str]]] = {
+            prefix: {} for prefix in ("", *_DEFAULT_DIALECTS.values())
+        }
         """The text around the operands, by default dialect and form."""
 
     def _hides_body(self, op: ir.Op) -> bool:
@@ -96,7 +98,7 @@ class Printer:
         out.append(self.line_ends[op.location] if self.line_ends else "\n")
 
     def _pieces_of(self, op: ir.Op, prefix: str, key: object) -> list[str] | None:
-        known = self._pieces.setdefault(prefix, {})
+        known = self._pieces[prefix]
         if (pieces := known.get(key)) is None:
             text = self._spell(View(self, op, [GAP] * len(op.operands), ""), prefix)
             pieces = text.split(GAP) if op.operands else [text]
@@ -110,7 +112,7 @@ class Printer:
         """All that follows the results' names, but for the location."""
         form = view.form
         equals = " = " if form.result_types else ""
-        declared = opset.lookup(form.name)
+        declared = opset.OPS.get(form.name) or opset.lookup(form.name)
         if not self.generic and declared and (template := syntax.template_for(declared, view.op)):
             try:
                 return f"{equals}{form.name.removeprefix(prefix)}{template.show(view)}"
@@ -135,11 +137,11 @@ class Printer:
 
     def _ops(self, ops: Sequence[ir.Op], indent: str, prefix: str) -> None:
         names, add, ends = self.names, self.out.append, self.line_ends
-        known = self._pieces.setdefault(prefix, {}).get
+        known = self._pieces[prefix].get
         for op in ops:
             form = op.form
             if form.is_plain:
-                pieces = known(form)
+                pieces = known(form) or self._pieces_of(op, prefix, form)
             else:
                 inner = self.applied.get(op) if form.type is not ir.NONE else None
                 pieces = known((form, inner.form)) if inner else None

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _PARTS = {**control_flow.PARTS, **dialects.PARTS, **functions.PARTS, **tensors.PARTS, **vhlo.PARTS}
 _ELEMENT = r"( *)(\[[^\]]*\]\?|: \w+$|\{\}|<\w+>|[%$][\w*]+|\w+|\S)"
 # An op of another dialect may have come from an artifact unverified.
-_ALWAYS_VERIFIED = ("stablehlo", "func", "builtin")
+_ALWAYS_VERIFIED = ("stablehlo.", "func.", "builtin.")
 
 
 def find(name: str) -> opset.OpDef | None:
@@ -44,11 +44,9 @@ def template(declared: opset.OpDef) -> Part | None:
 
 def template_for(declared: opset.OpDef, op: ir.Op) -> Part | None:
     """None where only the generic form can spell the op."""
-    if declared.syntax is None:
-        return None
-    if op.form.dialect not in _ALWAYS_VERIFIED and not _conforms(declared, op):
-        return None
-    return template(declared)
+    if declared.name.startswith(_ALWAYS_VERIFIED) or _conforms(declared, op):
+        return template(declared)
+    return None
 
 
 def _conforms(declared: opset.OpDef, op: ir.Op) -> bool:
@@ -112,9 +110,8 @@ def _operands(declared: opset.OpDef, name: str) -> Part:
             lambda p, draft: p.operands(draft),
             lambda view: ", ".join(declared.split(view.operands)[index]),
         )
-    return Part(
-        lambda p, draft: p.operand(draft), lambda view: declared.split(view.operands)[index][0]
-    )
+    assert not any(group.variadic for group in declared.operands[:index])
+    return Part(lambda p, draft: p.operand(draft), lambda view: view.operands[index])
 
 
 def _optional(declared: opset.OpDef, syntax: str, named: list[str]) -> Part:
@@ -140,7 +137,7 @@ def _dictionary(declared: opset.OpDef, named: list[str]) -> Part:
     defaults = {
         name: spec.default for name, spec in declared.attributes.items() if spec.default is not None
     }
-    strict = declared.name in functions.WITH_PROPERTIES
+    strict, spelled = declared.name in functions.WITH_PROPERTIES, frozenset(named)
 
     def parse(p: Parser, draft: Draft) -> None:
         if strict:
@@ -153,6 +150,8 @@ def _dictionary(declared: opset.OpDef, named: list[str]) -> Part:
             return ""
         if strict:
             return functions.show_properties(view, named) + view.dictionary(declared.attributes)
+        if spelled.issuperset(entries):
+            return ""
         usual = [name for name, value in defaults.items() if entries.get(name) is value]
         return view.dictionary(named + usual)
 
