@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import TypeAlias
 
@@ -44,7 +44,8 @@ def attribute_row(attribute: ir.Attribute) -> Row:
         case ir.StringAttr():
             return "vhlo.string_v1", (attribute.value,), ()
         case ir.DictAttr():
-            return "vhlo.dict_v1", [*chain.from_iterable(attribute.entries.items())], ()
+            pairs: Iterable[Iterable[Reference]] = attribute.entries.items()
+            return "vhlo.dict_v1", [*chain.from_iterable(pairs)], ()
         case ir.DenseAttr() if attribute.is_weight:
             return "weight", (attribute.type,), ()
         case ir.DenseAttr():

@@ -68,6 +68,17 @@ def test_the_normal_form_has_no_defaults_and_no_unknown_arrays_or_symbols():
     assert '<{call_target_name = "f"}> {u.a = dense<[1, 2]> : tensor<2xi64>, u.s = "g"}' in normal
 
 
+@pytest.mark.parametrize("padding", ["", ", padding = dense<0> : tensor<0x2xi64>"])
+def test_a_window_of_rank_zero_keeps_its_empty_attributes(padding):
+    source = function(
+        f"""%0 = "stablehlo.reduce_window"(%a, %a) <{{window_dimensions = array<i64>{padding}}}> ({{
+        ^bb0(%x: {F32}, %y: {F32}): stablehlo.return %x : {F32} }}) : ({F32}, {F32}) -> {F32}"""
+    )
+    normal = vhlo.normal_form(text.parse(source))
+    assert (padding[2:] or "padding = dense<> : tensor<0x2xi64>") in printed(normal)
+    assert printed(vhlo.normal_form(normal)) == printed(normal)
+
+
 def test_a_return_is_func_return_only_where_it_ends_a_function():
     source = f"""func.func @main(%i: tensor<i32>, %a: {F32}) -> {F32} {{
       %0 = "stablehlo.case"(%i) ({{ stablehlo.return %a : {F32} }}) : (tensor<i32>) -> {F32}
