@@ -18,9 +18,9 @@ class Module:
         self._root = root
 
     def to_text(self, generic: bool = False, debug_info: bool = False) -> str:
-        """The program as MLIR text; with `debug_info`, its locations too."""
+        """The text that libStablehlo prints; with `debug_info`, with locations."""
         with building():
-            return text.print_module(self._root, generic, debug_info)
+            return text.print_module(self._root, generic, debug_info, lossless=False)
 
     def __str__(self) -> str:
         return self.to_text()

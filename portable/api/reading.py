@@ -163,8 +163,7 @@ def deserialize_portable_artifact(  # type: ignore[misc]
     with building(name):
         loaded = decode_artifact(sources.read(artifact), name)
         if context is None:
-            progress.report("printing")
-            return loaded.module.to_text(debug_info=debug_info)
+            return text.print_module(loaded.columns.ops[0], debug_info=debug_info)
         from portable.api import bindings
 
         return bindings.to_module(context, loaded.columns)

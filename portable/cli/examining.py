@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from portable.cli import streams, terminal
 from portable.errors import printable
@@ -23,7 +23,7 @@ def inspect(options: argparse.Namespace) -> int:
 def _fields(found: inspection.Inspection) -> Iterable[str]:
     forcing = [r.name + (f" at {r.location}" if r.location else "") for r in found.forced_by]
     ops = [f"{sum(found.op_counts.values()):,} in all"] if found.op_counts else []
-    for label, lines in {
+    fields: dict[str, Sequence[str | None]] = {
         "format": [found.format],
         "producer": [found.producer],
         "target": [found.target],
@@ -36,7 +36,8 @@ def _fields(found: inspection.Inspection) -> Iterable[str]:
         "metadata": [f"{key} = {value!r}" for key, value in (found.metadata or {}).items()],
         "fingerprint": [found.fingerprint],
         "problem": found.error.message.split("\n") if found.error else [],
-    }.items():
+    }
+    for label, lines in fields.items():
         for number, line in enumerate(filter(None, lines)):
             yield f"{'' if number else label:15}{printable(line)}\n"
 

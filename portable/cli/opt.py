@@ -6,9 +6,8 @@ import argparse
 import textwrap
 from collections.abc import Sequence
 
-from portable import ir, passes
-from portable.api.module import Module
-from portable.api.running import run_passes
+from portable import ir, passes, text
+from portable.api.runtime import building
 from portable.cli import cases, flags, process
 from portable.errors import PortableError, did_you_mean
 
@@ -57,8 +56,9 @@ def _opt(arguments: Sequence[str]) -> int:
     passes.pipeline.parse(pipeline)  # A mistake in it is reported once, before any reading.
 
     def rewrite(root: ir.Op) -> str:
-        module = run_passes(Module(root), pipeline)
-        return module.to_text(options.mlir_print_op_generic, options.mlir_print_debuginfo)
+        generic, locations = options.mlir_print_op_generic, options.mlir_print_debuginfo
+        with building():
+            return text.print_module(passes.run(root, pipeline), generic, locations)
 
     return cases.for_each(options.input, options.output, options.split_input_file, rewrite)
 

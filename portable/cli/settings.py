@@ -22,13 +22,18 @@ def fill(options: argparse.Namespace) -> None:
         if key not in _KINDS:
             hint = did_you_mean(key, _KINDS) or f"The settings are {', '.join(_KINDS)}."
             raise PortableError("bad-option", f"[tool.portable] has no '{key}'", str(path), hint)
-        if type(value) is not _KINDS[key] or (key == "paths" and {*map(type, value)} - {str}):
+        if not _is_valid(key, value):
             noun = "list of strings" if key == "paths" else _KINDS[key].__name__
             raise PortableError("bad-option", f"tool.portable.{key} must be a {noun}", str(path))
         if key == "paths":
             value = [p if "://" in p else os.path.relpath(path.parent / p) for p in value]
         if getattr(options, key, True) in (None, []):
             setattr(options, key, value)
+
+
+def _is_valid(key: str, value: Any) -> bool:
+    items = value if isinstance(value, list) else ()
+    return type(value) is _KINDS[key] and all(isinstance(item, str) for item in items)
 
 
 def _find() -> tuple[Path, dict[str, Any]]:

@@ -78,7 +78,7 @@ def _serialize(options: argparse.Namespace) -> int:
 
 
 def _deserialize(options: argparse.Namespace) -> int:
-    from portable import progress
+    from portable import text
     from portable.api import reading, runtime
     from portable.cli import streams, terminal
 
@@ -86,9 +86,9 @@ def _deserialize(options: argparse.Namespace) -> int:
         data, name = streams.read(options.input)
         with runtime.building(name):
             loaded = reading.decode_artifact(data, name)
-            progress.report("printing")
             locations = options.mlir_print_debuginfo and not options.strip_debuginfo
-            printed = loaded.module.to_text(options.mlir_print_op_generic, locations)
+            root, generic = loaded.columns.ops[0], options.mlir_print_op_generic
+            printed = text.print_module(root, generic, locations)
     if options.print_stablehlo_version:
         # Upstream's line, which scripts look for.
         version = loaded.target or "unknown"

@@ -137,7 +137,7 @@ def _differences(a: _Listing, b: _Listing) -> Iterator[str]:
     shorter = min(len(a.keys), len(b.keys))
     start = next((i for i, (x, y) in enumerate(zip(a.keys, b.keys)) if x is not y), shorter)
     windows = [listing.keys[start : start + _WINDOW] for listing in (a, b)]
-    changes = difflib.SequenceMatcher(None, *windows, autojunk=False).get_opcodes()
+    changes = difflib.SequenceMatcher(None, windows[0], windows[1], autojunk=False).get_opcodes()
     if len(changes) > 1 and _WINDOW in map(len, windows):
         changes.pop()  # It may only be the window's edge.
     for tag, *bounds in changes:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ml_dtypes
 import numpy as np
 
 from portable import interpreter, ir
@@ -30,11 +29,12 @@ def _compare(a: Array, b: Array) -> tuple[bool, str]:
         return False, f"the shapes are {a.shape} and {b.shape}"
     if a.tobytes() == b.tobytes():
         return True, "identical"
-    if isinstance(element_of(a.dtype), ir.IntegerType):
+    element = element_of(a.real.dtype)
+    if not isinstance(element, ir.FloatType):
         unequal = a != b
     else:
         # Rounding may cost the last third of the digits, relative to the largest element.
-        tolerance = float(ml_dtypes.finfo(a.dtype).eps) ** (2 / 3)
+        tolerance = 2 ** (-element.format.mantissa_bits * 2 / 3)
         a, b = (x.astype(np.complex128 if x.dtype.kind == "c" else np.float64) for x in (a, b))
         scale = np.abs(a[np.isfinite(a)]).max(initial=0)
         unequal = ~np.isclose(a, b, rtol=0, atol=tolerance * scale, equal_nan=True)
