@@ -2,7 +2,7 @@
 
 For each `N.ours` in the folder it writes what its libStablehlo read, as text, to `N.text`,
 and the artifact that it makes of that to `N.theirs`. `N.tried` marks a file before it is read, so
-that a run that crashed can go on after it.
+that a run that crashed can go on after it, and holds the reason if it was refused.
 """
 
 import sys
@@ -32,17 +32,22 @@ def write(module, target):
 
 
 def main(folder, target):
-    context = make_ir_context()
+    context, diagnostics = make_ir_context(), []
+    context.allow_unregistered_dialects = True
+    context.attach_diagnostic_handler(lambda found: diagnostics.append(found.message) or True)
     for path in sorted(Path(folder).glob("*.ours")):
         if path.with_suffix(".tried").exists():
             continue
         path.with_suffix(".tried").touch()
+        diagnostics.clear()
         try:
             module, text = read(context, path.read_bytes())
             path.with_suffix(".text").write_text(text, encoding="utf-8")
             path.with_suffix(".theirs").write_bytes(write(module, target))
         except (ValueError, RuntimeError) as error:
-            path.with_suffix(".tried").write_text(str(error), encoding="utf-8")
+            path.with_suffix(".tried").write_text(
+                "\n".join([str(error), *diagnostics]), encoding="utf-8"
+            )
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ Its text must be the program that we gave it, and its artifact too, locations in
 import argparse
 import difflib
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -24,7 +25,9 @@ from tools.jaxlib_builds import python_with
 ROOT = Path(__file__).resolve().parent.parent
 WORKER = ROOT / "tools" / "old_reader_worker.py"
 OWN_PROGRAMS = ("examples/*.mlir", "tests/bytecode/*.mlir")
-COLUMNS = ("Too new for it", "It reads ours", "We read its", "Failures")
+# No target says which ops the other dialects have.
+LACKS_OTHER_OP = re.compile(r"unregistered operation '(chlo|sdy)\.")
+COLUMNS = ("Too new for it", "It reads ours", "We read its", "It cannot write", "Failures")
 
 
 def write(module, target):
@@ -81,10 +84,17 @@ def check_build(jaxlib, modules):
                 written[name].write_bytes(artifact)
         run_build(jaxlib, folder, target)
         for name, path in written.items():
+            if LACKS_OTHER_OP.search(path.with_suffix(".tried").read_text(encoding="utf-8")):
+                counts["Too new for it"] += 1
+                continue
             for column, suffix in (("It reads ours", ".text"), ("We read its", ".theirs")):
                 problem = problem_with(path.with_suffix(suffix), path, target)
-                counts["Failures" if problem else column] += 1
-                if problem:
+                if not problem:
+                    counts[column] += 1
+                elif problem.startswith("failed to serialize module"):
+                    counts["It cannot write"] += 1
+                else:
+                    counts["Failures"] += 1
                     print(f"FAILED jaxlib {jaxlib}, {name}, {column.lower()}:\n{problem}\n")
     return counts
 

@@ -101,7 +101,7 @@ class Stream:
             for part in (wire.HAS_RESULTS, wire.HAS_OPERANDS):
                 counts, at = self.optional(at, masks, part, 0)
                 short = np.flatnonzero(counts <= _SHORT_LIST)
-                starts, masks, counts, at = (a.take(short) for a in (starts, masks, counts, at))
+                starts, masks, counts, at = starts[short], masks[short], counts[short], at[short]
                 for done in range(_SHORT_LIST):
                     longer = np.flatnonzero(counts > done)
                     at[longer] = self.after.take(at.take(longer))
