@@ -57,6 +57,6 @@ sdy.mesh @sdy_mesh_as_replica_groups.mesh = <["x"=2]>
 
 func.func @unknown_dialect(%arg0: tensor<4xf32>) -> !vendor.handle<4> {
   %0 = stablehlo.negate %arg0 {vendor.flag, vendor.sizes = array<i32: 1, 2>, vendor.tile = #vendor.tile<2x2>} : tensor<4xf32>
-  %1 = "vendor.upload"(%0) <{queue = 1 : i32}> {note = "kept"} : (tensor<4xf32>) -> !vendor.handle<4>
+  %1 = "vendor.upload"(%0) {queue = 1 : i32} : (tensor<4xf32>) -> !vendor.handle<4>
   return %1 : !vendor.handle<4>
 }
