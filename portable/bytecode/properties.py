@@ -5,6 +5,7 @@ from __future__ import annotations
 from portable import ir, opset
 from portable.bytecode import wire
 from portable.bytecode.read_entries import Entry, expect
+from portable.errors import PortableError
 from portable.versions import Version
 from portable.vhlo import history
 
@@ -26,6 +27,17 @@ _GAINED = {
     "sdy.all_reduce": "reduction_op",
     "sdy.reduce_scatter": "reduction_op",
 }
+
+
+def merged(op: str, attributes: ir.DictAttr) -> ir.DictAttr:
+    """An undeclared op's properties go by name: a reader that knows it expects its own layout."""
+    own = attributes.get(ir.PROPERTIES)
+    if not isinstance(own, ir.DictAttr):
+        return attributes
+    if both := [name for name in own if name in attributes]:
+        reason = f"{op}: bytecode cannot hold '{both[0]}' as both a property and an attribute"
+        raise PortableError("unrepresentable", reason, hint="Rename one, or write a .shlo file.")
+    return attributes.updated({ir.PROPERTIES: None, **own.entries})
 
 
 def for_target(op: str, attributes: ir.DictAttr, target: Version) -> ir.DictAttr:

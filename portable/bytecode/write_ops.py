@@ -112,9 +112,7 @@ class OpWriter:
 
     def _encode_attributes(self, op: str, attributes: ir.DictAttr) -> tuple[int, bytes]:
         tables, vhlo, layout = self._tables, casts.gives_vhlo(op), self._layout(op)
-        if isinstance(own := attributes.get(ir.PROPERTIES), ir.DictAttr):
-            attributes = attributes.updated({ir.PROPERTIES: None, **own.entries})
-        attributes = properties.for_target(op, attributes, tables.target)
+        attributes = properties.for_target(op, properties.merged(op, attributes), tables.target)
         mask, data = 0, b""
         if others := [entry for entry in attributes.items() if entry[0] not in layout]:
             mask |= wire.HAS_ATTRIBUTES

@@ -123,3 +123,10 @@ def test_a_cast_that_the_user_wrote_is_kept():
       return %0 : tensor<i32>
     }"""
     assert str(portable.load(write(text, mixed=True))) == str(portable.parse_module(text))
+
+
+def test_an_undeclared_ops_properties_join_its_attributes_unless_they_collide():
+    artifact = write('"vendor.op"() <{a = 1}> {b = 2} : () -> ()', mixed=True)
+    assert "{a = 1 : i64, b = 2 : i64}" in spelled(artifact)
+    with pytest.raises(portable.PortableError, match="'a' as both"):
+        write('"vendor.op"() <{a = 1}> {a = 2} : () -> ()', mixed=True)
