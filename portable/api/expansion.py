@@ -33,7 +33,8 @@ def staying(
         expanded, _ = expand(columns, target)
     except PortableError:
         return blockers
-    return {blocker.name for blocker in vhlo.blockers(expanded, target, allow_other_dialects)}
+    left = {blocker.name for blocker in vhlo.blockers(expanded, target, allow_other_dialects)}
+    return left if left <= blockers else blockers  # A new name may be an old blocker, moved.
 
 
 def hint(columns: ir.Columns, target: Version | None, allow_other_dialects: bool) -> str:

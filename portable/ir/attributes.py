@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import ItemsView, Iterable, Iterator, Mapping
-from typing import Any, Self, TypeAlias
+from typing import Self, TypeAlias
 
 from portable.errors import PortableError
-from portable.ir.interning import Tree, intern
+from portable.ir.interning import Fields, Tree, intern
 from portable.ir.types import F64, I1, I64, FloatType, IntegerType, Type, storage_type
 
 
@@ -71,6 +71,9 @@ class StringAttr(Attribute):
     def __new__(cls, value: str) -> Self:
         return intern(cls, value)
 
+    def _fill(self, fields: Fields) -> None:
+        self.value, self.depth, self.parts = fields[0], 0, 1
+
 
 class UnitAttr(Attribute):
     __slots__ = ()
@@ -122,7 +125,7 @@ class DenseArrayAttr(Attribute):
     def __new__(cls, values: Iterable[int], element: Type = I64) -> Self:
         return intern(cls, tuple(values), element)
 
-    def _fill(self, *fields: Any) -> None:
+    def _fill(self, fields: Fields) -> None:
         self.values, self.element = tuple(map(int, fields[0])), fields[1]
         self.depth, self.parts = 1, 2
 
@@ -139,7 +142,7 @@ class DictAttr(Attribute):
     def __new__(cls, entries: Mapping[str, Attribute] | None = None) -> Self:
         return intern(cls, *sorted(entries.items())) if entries else intern(cls)
 
-    def _fill(self, *fields: Any) -> None:
+    def _fill(self, fields: Fields) -> None:
         self.entries = dict(fields)
         if not "".join(self.entries).isascii():
             self.entries = dict(sorted(fields, key=lambda entry: to_bytes(entry[0])))
@@ -199,7 +202,7 @@ class StructAttr(Attribute):
     def __new__(cls, kind: str, fields: Mapping[str, Field]) -> Self:
         return intern(cls, kind, *fields.items())
 
-    def _fill(self, *fields: Any) -> None:
+    def _fill(self, fields: Fields) -> None:
         self.kind, self.fields = fields[0], dict(fields[1:])
         self._measure(self.children())
 

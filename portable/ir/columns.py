@@ -3,15 +3,14 @@
 Ops are in the order of the text: an op, then the ops of its regions. An operand is a distance into
 the stack of visible values, where 0 is the newest. A region pushes its arguments and then each op's
 results, and pops them all at its end; an op's results are pushed after its regions. So columns
-cannot name a value that does not dominate its use.
+cannot name a value that does not dominate its use. Both `flatten` and `build` check that each op
+has the operands and regions that its form states.
 """
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from operator import attrgetter
 from typing import Any
 
 from portable import limits
@@ -42,9 +41,7 @@ class Columns:
         vars(self).update(columns)
 
     def replace(self, **columns: Sequence[Any]) -> Columns:
-        changed = copy.copy(self)
-        vars(changed).update(columns)
-        return changed
+        return Columns(**vars(self) | columns)
 
     def without_locations(self) -> Columns:
         return self.replace(
@@ -56,65 +53,90 @@ class Columns:
 
 def flatten(module: Op) -> Columns:
     """Forms and locations are listed once each, in the order of first use."""
-    ops: list[Op] = []
-    operands: list[int] = []
-    regions: list[Region] = []
-    heights: dict[Value, int] = {}
-    add_op, add_operand = ops.append, operands.append
+    walk = _Flattener()
+    try:
+        walk.visit(Region((), (module,)), 0, 0)
+    except KeyError:
+        reason = "an operand is used before it is defined, or outside the region that defines it"
+        raise walk.ops[-1].error("structure", reason) from None
 
-    def visit(region: Region, top: int, depth: int) -> None:
+    regions = walk.regions
+    arguments = [argument for region in regions for argument in region.arguments]
+    forms = {form: index for index, form in enumerate(dict.fromkeys(walk.forms))}
+    argument_locations = [argument.location for argument in arguments]
+    locations, position = distinct(walk.locations + argument_locations)
+    columns = Columns(
+        forms=list(forms),
+        op_forms=list(map(forms.__getitem__, walk.forms)),
+        op_locations=list(map(position.__getitem__, walk.locations)),
+        operands=walk.operands,
+        region_sizes=[len(region.ops) for region in regions],
+        region_arguments=[len(region.arguments) for region in regions],
+        argument_types=[argument.type for argument in arguments],
+        argument_locations=list(map(position.__getitem__, argument_locations)),
+        locations=locations,
+        ops=walk.ops,
+    )
+    _check_counts(columns)
+    return columns
+
+
+class _Flattener:
+    """Takes all that is needed of an op at once, since each further pass would miss the cache."""
+
+    def __init__(self) -> None:
+        self.ops: list[Op] = []
+        self.forms: list[Form] = []
+        self.locations: list[Location] = []
+        self.operands: list[int] = []
+        self.regions: list[Region] = []
+        self.heights: dict[Value, int] = {}
+
+    def visit(self, region: Region, top: int, depth: int) -> None:
         limits.REGION_DEPTH.check(depth)
-        visible = len(heights)
+        ops, forms, locations = self.ops, self.forms, self.locations
+        distances, heights, visible = self.operands, self.heights, len(self.heights)
         for argument in region.arguments:
             heights[argument] = top = top + 1
         for op in region.ops:
-            add_op(op)
-            for value in op.operands:
-                add_operand(top - heights[value])
-            if op.form.is_plain:
+            ops.append(op)
+            forms.append(form := op.form)
+            locations.append(op.location)
+            operands, stated, count = op.operands, form.operand_types, 0
+            if len(operands) != len(stated) or len(op.regions) != form.region_count:
+                raise _mismatch(op)
+            for value in operands:
+                distances.append(top - heights[value])
+                if value.type is not stated[count]:
+                    raise _mismatch(op)
+                count += 1  # noqa: SIM113 - enumerate would cost more than the rest of the loop
+            if form.is_plain:
                 heights[op] = top = top + 1
                 continue
             for nested in op.regions:
-                regions.append(nested)
-                visit(nested, top, depth + 1)
+                self.regions.append(nested)
+                self.visit(nested, top, depth + 1)
             for value in op.results:
                 heights[value] = top = top + 1
         for _ in range(len(heights) - visible):
             heights.popitem()
 
-    try:
-        visit(Region((), (module,)), 0, 0)
-    except KeyError:
-        reason = "an operand is used before it is defined, or outside the region that defines it"
-        raise ops[-1].error("structure", reason) from None
 
-    arguments = [argument for region in regions for argument in region.arguments]
-    used_forms = list(map(attrgetter("form"), ops))
-    forms = {form: index for index, form in enumerate(dict.fromkeys(used_forms))}
-    used_locations = list(map(attrgetter("location"), ops + arguments))
-    locations, position = distinct(used_locations)
-    location_indices = list(map(position.__getitem__, used_locations))
-    columns = Columns(
-        forms=list(forms),
-        op_forms=list(map(forms.__getitem__, used_forms)),
-        op_locations=location_indices[: len(ops)],
-        operands=operands,
-        region_sizes=[len(region.ops) for region in regions],
-        region_arguments=[len(region.arguments) for region in regions],
-        argument_types=[argument.type for argument in arguments],
-        argument_locations=location_indices[len(ops) :],
-        locations=locations,
-        ops=ops,
-    )
-    _check_counts(columns)
-    return columns
+def _mismatch(op: Op) -> PortableError:
+    return op.error("structure", "it does not have the operand types or regions that it states")
 
 
 def build(columns: Columns) -> Columns:
     """The same columns with `ops` made. They may come from a file, if no index is negative."""
     try:
         _check_counts(columns)
-        return columns.replace(ops=_make_ops(columns))
+        if (
+            len(columns.op_forms) != len(columns.op_locations)
+            or len(columns.region_sizes) != len(columns.region_arguments)
+            or len(columns.argument_types) != len(columns.argument_locations)
+        ):
+            raise IndexError
+        return columns.replace(ops=_Builder(columns).run())
     except (IndexError, StopIteration):
         reason = "the program's columns do not fit together: an index or a count is wrong"
         raise PortableError("damaged", reason) from None
@@ -131,58 +153,67 @@ def _check_counts(columns: Columns) -> None:
         limits.VALUES.check(values + sum(map(results.__getitem__, columns.op_forms)))
 
 
-def _make_ops(columns: Columns) -> list[Op]:
-    location = columns.locations.__getitem__
-    rows = zip(
-        map(columns.forms.__getitem__, columns.op_forms), map(location, columns.op_locations)
-    )
-    shapes = zip(columns.region_sizes, columns.region_arguments)
-    arguments = map(Argument, columns.argument_types, map(location, columns.argument_locations))
-    distances = iter(columns.operands)
-    ops: list[Op] = []
-    stack: list[Value] = []
-    new = object.__new__
+class _Builder:
+    def __init__(self, columns: Columns) -> None:
+        location = columns.locations.__getitem__
+        forms = map(columns.forms.__getitem__, columns.op_forms)
+        self.rows = zip(forms, map(location, columns.op_locations))
+        self.shapes = zip(columns.region_sizes, columns.region_arguments)
+        places = map(location, columns.argument_locations)
+        self.arguments = map(Argument, columns.argument_types, places)
+        self.distances = iter(columns.operands)
+        self.ops: list[Op] = []
+        self.stack: list[Value] = []
 
-    def fill(size: int, argument_count: int, depth: int) -> Region:
+    def run(self) -> list[Op]:
+        self.fill(1, 0, 0)
+        rest: tuple[Iterator[object], ...] = self.rows, self.shapes, self.arguments, self.distances
+        if any(next(column, None) is not None for column in rest):
+            raise IndexError
+        return self.ops
+
+    def fill(self, size: int, argument_count: int, depth: int) -> Region:
         limits.REGION_DEPTH.check(depth)
-        region, visible = Region(islice(arguments, argument_count)), len(stack)
-        stack.extend(region.arguments)
+        ops, stack, distances, new = self.ops, self.stack, self.distances, object.__new__
+        region, visible = Region(islice(self.arguments, argument_count)), len(stack)
+        stack += region.arguments
         body = region.ops
         operands: tuple[Value, ...]
-        for form, place in islice(rows, size):
-            count = len(form.operand_types)
+        for form, place in islice(self.rows, size):
+            stated = form.operand_types
+            count = len(stated)
             if count == 2:
-                operands = (stack[~next(distances)], stack[~next(distances)])
+                a, b = operands = (stack[~next(distances)], stack[~next(distances)])
+                fits = a.type is stated[0] and b.type is stated[1]
             elif count == 1:
-                operands = (stack[~next(distances)],)
+                operands = (a := stack[~next(distances)],)
+                fits = a.type is stated[0]
+            elif count:
+                operands = tuple([stack[~next(distances)] for _ in stated])
+                fits = tuple([value.type for value in operands]) == stated
             else:
-                operands = tuple([stack[~next(distances)] for _ in range(count)])
+                operands, fits = (), True
+            if not fits:
+                raise _mismatch(Op(form, operands, (), place))
             if form.is_plain:
                 op = new(Op)  # Op.__init__, inlined: this loop is most of the time of a load.
-                op.form, op.type, op.operands = form, form.type, operands
-                op.regions, op.location = (), place
+                op.form = form
+                op.type = form.type
+                op.operands = operands
+                op.regions = ()
+                op.location = place
                 ops.append(op)
                 stack.append(op)
             else:
-                op = Op(form, operands, (), place)
-                ops.append(op)
-                op.regions = tuple(
-                    [fill(*next(shapes), depth + 1) for _ in range(form.region_count)]
-                )
-                stack.extend(op.results)
+                ops.append(op := Op(form, operands, (), place))
+                if form.region_count:
+                    shapes = islice(self.shapes, form.region_count)
+                    op.regions = tuple([self.fill(*shape, depth + 1) for shape in shapes])
+                    if len(op.regions) != form.region_count:
+                        raise IndexError
+                stack += op.results
             body.append(op)
         if len(body) != size or len(region.arguments) != argument_count:
             raise IndexError
         del stack[visible:]
         return region
-
-    fill(1, 0, 0)
-    rest: tuple[Iterator[object], ...] = (rows, shapes, arguments, distances)
-    uneven = (
-        len(columns.op_forms) != len(columns.op_locations)
-        or len(columns.region_sizes) != len(columns.region_arguments)
-        or len(columns.argument_types) != len(columns.argument_locations)
-    )
-    if uneven or any(next(column, None) is not None for column in rest):
-        raise IndexError
-    return ops

@@ -7,7 +7,7 @@ from typing import Any, Protocol, Self
 
 from portable.errors import PortableError
 from portable.ir.attributes import Attribute
-from portable.ir.interning import Tree, intern
+from portable.ir.interning import Fields, Tree, intern
 from portable.ir.types import I64, IntegerType, TensorType, Type, byte_width, storage_type
 
 SMALL = 1024
@@ -43,16 +43,17 @@ class DenseAttr(Attribute):
 
     def __new__(cls, type: TensorType, data: bytes | memoryview) -> Self:
         """`data` is every element, or the one of a splat. A large buffer is kept, not copied."""
-        step, view = _element_bytes(type), memoryview(data)
-        view = view.cast("B") if view.nbytes else memoryview(b"")
-        if len(view) not in (step, step * type.size):
-            reason = f"{type} needs {step * type.size} bytes of data, not {len(view)}"
+        step, size = _element_bytes(type), memoryview(data).nbytes
+        if size != step and size != step * type.size:
+            reason = f"{type} needs {step * type.size} bytes of data, not {size}"
             raise PortableError("invalid-attribute", reason)
-        if len(view) > step and _repeats(view, step):
-            view = view[:step]
-        if len(view) <= SMALL:
-            return intern(cls, type, bytes(view))
-        return cls._weight(type, view.toreadonly())
+        if size <= SMALL:
+            data = bytes(data)
+            return intern(cls, type, data[:step] if data[step:] == data[:-step] else data)
+        view = memoryview(data).cast("B").toreadonly()
+        if _repeats(view, step):
+            return intern(cls, type, bytes(view[:step]))
+        return cls._weight(type, view)
 
     @classmethod
     def deferred(cls, type: TensorType, blob: Blob) -> Self:
@@ -67,10 +68,11 @@ class DenseAttr(Attribute):
         made._measure((type,))
         return made
 
-    def _fill(self, *fields: Any) -> None:
-        self.type, self._content = fields[0], memoryview(fields[1])
-        self.is_splat = len(fields[1]) == byte_width(self.type.element)
-        self._measure((self.type,))
+    def _fill(self, fields: Fields) -> None:
+        type, data = fields
+        self.type, self._content = type, memoryview(data)
+        self.is_splat = len(data) == byte_width(type.element)
+        self.depth, self.parts = type.depth + 1, type.parts + 1
 
     @classmethod
     def of_integers(

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import builtins
 from collections.abc import Iterable, Mapping
-from typing import Any, Self, TypeVar
+from typing import Self, TypeVar
 
 from portable.errors import PortableError
 from portable.ir.attributes import (
@@ -21,7 +21,7 @@ from portable.ir.attributes import (
     StructAttr,
     SymbolAttr,
 )
-from portable.ir.interning import Interned, intern
+from portable.ir.interning import Fields, Interned, intern
 from portable.ir.types import NONE, TensorType, Type
 
 A = TypeVar("A", bound=Attribute)
@@ -65,7 +65,7 @@ class Form(Interned):
     ) -> Self:
         return intern(cls, name, attributes, (*operand_types,), (*result_types,), region_count)
 
-    def _fill(self, *fields: Any) -> None:
+    def _fill(self, fields: Fields) -> None:
         self.name, self.attributes, self.operand_types, results, self.region_count = fields
         self.result_types = results
         self.type = results[0] if len(results) == 1 else NONE

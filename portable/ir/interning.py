@@ -2,33 +2,21 @@
 
 from __future__ import annotations
 
-import threading
 import weakref
-from collections.abc import Iterable
+from _weakref import _remove_dead_weakref  # type: ignore[attr-defined]
+from collections.abc import Callable, Iterable
 from typing import Any, ClassVar, TypeVar
 
 from portable import limits
 
 T = TypeVar("T", bound="Interned")
+Fields = tuple[Any, ...]
+_new = object.__new__
 
 
 class _Entry(weakref.ref[Any]):
     __slots__ = ("key",)
-    key: tuple[Any, ...]
-
-
-_table: dict[tuple[Any, ...], _Entry] = {}
-# Reentrant, because the collector may drop an entry while this thread adds another.
-_lock = threading.RLock()
-
-
-def _forget(
-    entry: _Entry, table: dict[tuple[Any, ...], _Entry] = _table, lock: threading.RLock = _lock
-) -> None:
-    # The defaults keep both alive while the interpreter shuts down.
-    with lock:
-        if table.get(entry.key) is entry:
-            del table[entry.key]
+    key: Fields
 
 
 class Interned:
@@ -36,8 +24,16 @@ class Interned:
 
     __slots__ = ("__weakref__",)
     __match_args__: ClassVar[tuple[str, ...]] = ()
+    _table: ClassVar[dict[Fields, _Entry]]
+    _forget: ClassVar[Callable[[_Entry], None]]
 
-    def _fill(self, *fields: Any) -> None:
+    def __init_subclass__(cls) -> None:
+        # As WeakValueDictionary, at a third of the cost. Each step is atomic, so there is no lock.
+        table: dict[Fields, _Entry] = {}
+        remove = _remove_dead_weakref
+        cls._table, cls._forget = table, lambda entry: remove(table, entry.key)
+
+    def _fill(self, fields: Fields) -> None:
         for name, field in zip(self.__match_args__, fields):
             setattr(self, name, field)
 
@@ -49,20 +45,18 @@ class Interned:
 
 
 def intern(cls: type[T], *fields: Any) -> T:
-    key = (cls, fields)
-    if (entry := _table.get(key)) is not None and (value := entry()) is not None:
-        return value  # type: ignore[no-any-return]
-    made = object.__new__(cls)
-    made._fill(*fields)
-    fresh = _Entry(made, _forget)
-    fresh.key = key
-    if _table.setdefault(key, fresh) is fresh:
-        return made
-    with _lock:  # Another thread was first, or a dead entry has yet to be dropped.
-        while (entry := _table.setdefault(key, fresh)) is not fresh:
-            if (value := entry()) is not None:
-                return value  # type: ignore[no-any-return]
-            _table.pop(key, None)
+    table = cls._table
+    found: T | None
+    if (entry := table.get(fields)) is not None and (found := entry()) is not None:
+        return found
+    made = _new(cls)
+    made._fill(fields)
+    fresh = _Entry(made, cls._forget)
+    fresh.key = fields
+    while (entry := table.setdefault(fields, fresh)) is not fresh:
+        if (found := entry()) is not None:  # Another thread was first.
+            return found
+        _remove_dead_weakref(table, fields)
     return made
 
 
@@ -73,8 +67,8 @@ class Tree(Interned):
     depth: int
     parts: int
 
-    def _fill(self, *fields: Any) -> None:
-        super()._fill(*fields)
+    def _fill(self, fields: Fields) -> None:
+        super()._fill(fields)
         self._measure(self.children())
 
     def children(self) -> Iterable[Tree]:

@@ -5,6 +5,7 @@ Nothing changes once built, and values keep no list of their uses: passes build 
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Iterable, Iterator
 
 from portable.errors import Code, PortableError
@@ -44,10 +45,11 @@ class Argument(Value):
 class Result(Value):
     """One result of an op that has several."""
 
-    __slots__ = ("index", "op")
+    __slots__ = ("_op", "index")
 
     def __init__(self, op: Op, index: int, type: Type) -> None:
-        self.op = op
+        # Weak, so that a module has no cycles, and is freed with its weights once it is unused.
+        self._op = weakref.ref(op)
         self.index = index
         self.type = type
 
@@ -72,7 +74,7 @@ class Region:
 
 
 class Op(Value):
-    __slots__ = ("_results", "form", "location", "operands", "regions")
+    __slots__ = ("__weakref__", "_results", "form", "location", "operands", "regions")
 
     def __init__(
         self,
@@ -86,7 +88,8 @@ class Op(Value):
         self.operands = operands
         self.regions = regions
         self.location = location
-        if len(form.result_types) != 1:
+        self._results: tuple[Result, ...] = ()
+        if len(form.result_types) > 1:
             self._results = tuple([Result(self, i, t) for i, t in enumerate(form.result_types)])
 
     @property
@@ -140,7 +143,7 @@ def make_op(
 def producer(value: Value) -> Op | None:
     """The op that defines a value; None for an argument."""
     if isinstance(value, Result):
-        return value.op
+        return value._op()
     return value if isinstance(value, Op) else None
 
 

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Iterable
-from typing import Any, Self
+from typing import Self
 
 from portable import limits
 from portable.errors import PortableError
 from portable.ir.floats import FORMATS, Format
-from portable.ir.interning import Tree, intern
+from portable.ir.interning import Fields, Tree, intern
 
 DYNAMIC = -1
 """The size of a dynamic dimension, and the bound of a dimension that has none."""
+_LARGEST = 2**63 - 1
 
 
 def _require(holds: bool, reason: str) -> None:
@@ -69,8 +71,8 @@ class FloatType(Type):
         _require(name in FORMATS, f"{name} is not a floating-point type that StableHLO has")
         return intern(cls, name)
 
-    def _fill(self, *fields: Any) -> None:
-        super()._fill(*fields)
+    def _fill(self, fields: Fields) -> None:
+        super()._fill(fields)
         self.format = FORMATS[self.name]
         self.width = self.format.width
 
@@ -137,8 +139,8 @@ class QuantizedType(Type):
         spelled_ui = spelled_ui and storage.unsigned
         return intern(cls, storage, expressed, *parameters, dimension, low, high, spelled_ui)
 
-    def _fill(self, *fields: Any) -> None:
-        super()._fill(*fields)
+    def _fill(self, fields: Fields) -> None:
+        super()._fill(fields)
         storage, count = self.storage, len(self.scales)
         _require(storage.width <= 32, f"quantized storage {storage} is wider than 32 bits")
         _require(
@@ -202,10 +204,9 @@ class OpaqueType(Type):
 
 
 def _checked_shape(shape: tuple[int, ...]) -> tuple[int, ...]:
-    if shape:
+    if shape and (len(shape) > limits.RANK.most or min(shape) < DYNAMIC or max(shape) > _LARGEST):
         limits.RANK.check(len(shape))
-        if min(shape) < DYNAMIC or max(shape) >> 63 > 0:
-            _require(False, f"the shape {list(shape)} has a negative or oversized dimension")
+        _require(False, f"the shape {list(shape)} has a negative or oversized dimension")
     return tuple(map(int, shape))  # Not NumPy's integers, which are equal but print otherwise.
 
 
@@ -238,7 +239,7 @@ class TensorType(Type):
     ) -> Self:
         return intern(cls, tuple(shape), element, None if bounds is None else (*bounds,), encoding)
 
-    def _fill(self, *fields: Any) -> None:
+    def _fill(self, fields: Fields) -> None:
         shape, self.element, bounds, self.encoding = fields
         _check_element(self.element)
         self.shape, self.rank, self.bounds = _checked_shape(shape), len(shape), None
@@ -391,6 +392,7 @@ def bit_width(element: Type) -> int:
     raise PortableError("invalid-type", f"{element} is not a numeric type")
 
 
+@functools.lru_cache(maxsize=64)
 def byte_width(element: Type) -> int:
     """Bytes an element takes in a dense tensor: a whole one, if it is narrower."""
     if isinstance(element, ComplexType):

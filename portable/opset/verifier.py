@@ -48,27 +48,10 @@ def infer(
 
 
 def verify(columns: ir.Columns, *, trust_other_dialects: bool = False) -> None:
-    """Raise an OpError at an op that is not valid. `columns.ops` must be filled."""
+    """Raise an OpError at an op that is not valid. `columns` comes from `flatten` or `build`."""
     if columns.ops[0].name != _MODULE:
         raise columns.ops[0].error("structure", f"the outermost op must be a {_MODULE}")
-    _check_operands(columns.ops)
     _Verifier(trust_other_dialects).run(columns)
-
-
-def _check_operands(ops: Sequence[ir.Op]) -> None:
-    """Each op has the operands and regions that its form states."""
-    for op in ops:  # Unrolled, this is twice as fast as comparing whole columns.
-        operands, stated = op.operands, op.form.operand_types
-        if op.regions and not op.form.region_count:
-            raise op.error("structure", "it has regions, but states none")
-        count = len(stated)
-        if len(operands) == count and (
-            operands[0].type is stated[0] and operands[-1].type is stated[-1]
-            if 0 < count <= 2
-            else not count or tuple([value.type for value in operands]) == stated
-        ):
-            continue
-        raise op.error("structure", "its operands do not have the types that it states")
 
 
 def _blame(op: ir.Op, error: PortableError) -> ir.OpError:
@@ -143,12 +126,9 @@ class _Verifier:
     def _check_op(self, op: ir.Op) -> None:
         form = op.form
         declared = self._declared[form.name]
-        if form.region_count:
-            if len(op.regions) != form.region_count:
-                raise PortableError("structure", "it does not have the regions that it states")
-            for region in op.regions:
-                if region.ops:
-                    self._ended_by[region.ops[-1]] = op
+        for region in op.regions:
+            if region.ops:
+                self._ended_by[region.ops[-1]] = op
         if declared is None:
             return
         if "terminator" in declared.traits:

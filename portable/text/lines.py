@@ -36,8 +36,7 @@ Known = tuple[ir.Form, tuple[ir.Form, ir.Form] | None, int]
 
 
 class LineCache:
-    def __init__(self, parser: Parser) -> None:
-        self.parser = parser
+    def __init__(self) -> None:
         self.known: dict[str, Known] = {}
         """By a line without its names and location."""
         self.similar: dict[tuple[str, bool], Known] = {}
@@ -45,15 +44,14 @@ class LineCache:
         self.locations: dict[str, ir.Location] = {}
         """By the text after `loc` that ends a line."""
 
-    def take_ops(self, ops: list[ir.Op]) -> None:
+    def take_ops(self, p: Parser, ops: list[ir.Op]) -> None:
         """Add at least one op: the known lines from here on, and one that the parser reads."""
-        p = self.parser
         start = p.text.rfind("\n", p.last, p.start) + 1
         if not start or p.token[:1] != "%":
             ops.append(p.op()[0])
             return
         count = len(ops)
-        previous, start, parts = self._take_known(ops, start)
+        previous, start, parts = self._take_known(p, ops, start)
         if len(ops) > count:
             p.located += ops[count:]
             p.seek(start - 1)
@@ -81,9 +79,9 @@ class LineCache:
             if draft.types_at == draft.end - len(stated):
                 self.similar[before, stated[0] == "("] = known
 
-    def _take_known(self, ops: list[ir.Op], start: int) -> tuple[int, int, list[str]]:
+    def _take_known(self, p: Parser, ops: list[ir.Op], start: int) -> tuple[int, int, list[str]]:
         """Gives the starts of the last line taken and of the next, and the next line's parts."""
-        p, known, places = self.parser, self.known, self.locations
+        known, places = self.known, self.locations
         text, values, filename = p.text, p.values, p.filename
         previous, line, stop, new, join = start, 0, p.next_report, object.__new__, "\n".join
         operands: tuple[ir.Value, ...]
@@ -91,7 +89,7 @@ class LineCache:
             head, has_location, tail = text[start:end].rpartition(" loc")
             parts = _split_at_names(head if has_location else tail)
             key = join(parts[::2])
-            if (found := known.get(key) or self._with_other_types(key)) is None:
+            if (found := known.get(key) or self._with_other_types(p, key)) is None:
                 return previous, start, parts
             form, applies, column = found
             try:
@@ -112,7 +110,7 @@ class LineCache:
             if not name[1:].isdigit() and not _is_new_name(name):
                 break
             if has_location:
-                if (location := places.get(tail) or self._location(tail, end)) is None:
+                if (location := places.get(tail) or self._location(p, tail, end)) is None:
                     break
                 line = 0
             else:
@@ -128,11 +126,11 @@ class LineCache:
             previous, start = start, end + 1
         return previous, start, []
 
-    def _with_other_types(self, key: str) -> Known | None:
+    def _with_other_types(self, p: Parser, key: str) -> Known | None:
         before, _, stated = key.rpartition(" : ")
         if (similar := self.similar.get((before, stated[:1] == "("))) is None:
             return None
-        p, (like, _, column) = self.parser, similar
+        like, _, column = similar
         try:
             if stated[:1] != "(":
                 if not _is_simple_tensor(stated):
@@ -150,8 +148,8 @@ class LineCache:
         known = self.known[key] = (form, None, column)
         return known
 
-    def _location(self, tail: str, end: int) -> ir.Location | None:
-        p, resume = self.parser, self.parser.last
+    def _location(self, p: Parser, tail: str, end: int) -> ir.Location | None:
+        resume = p.last
         p.seek(end - len(tail) - len("loc"))
         location = p.trailing_location()
         if location is not None and p.last == end:
@@ -159,9 +157,9 @@ class LineCache:
         p.seek(resume)
         return self.locations.get(tail)
 
-    def take_aliases(self) -> bool:
+    def take_aliases(self, p: Parser) -> bool:
         """Define the location aliases from here on that have one of the usual shapes."""
-        p, location = self.parser, ir.Location()
+        location: ir.Location
         aliases, position, match = p.aliases, p.start, re.compile(_ALIAS_LINE).match
         while found := match(p.text, position):
             alias, callee, caller, name, child, line, column, end_line, end_column = found.groups()

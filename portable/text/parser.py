@@ -48,7 +48,7 @@ class Parser(Lexer):
         self.metadata_ends: dict[int, int] = {}
         self.nesting = self.region_depth = self.written_out = self.flattened = 0
         self.next_report = _PROGRESS_STEP
-        self.lines = LineCache(self)
+        self.lines = LineCache()
 
     def descend(self) -> None:
         """Enter a type or an attribute. The caller lowers `nesting` when it leaves."""
@@ -63,7 +63,7 @@ class Parser(Lexer):
             if self.token == "{-#":
                 dense.parse_metadata(self)
             elif self.token[0] in "#!":
-                if not self.lines.take_aliases():
+                if not self.lines.take_aliases(self):
                     self._alias()
             else:
                 ops.append(self.op()[0])
@@ -309,7 +309,7 @@ class Parser(Lexer):
         while self.token != "}":
             if self.token[:1] == "^":
                 raise self._several_blocks()
-            self.lines.take_ops(region.ops)
+            self.lines.take_ops(self, region.ops)
             if self.start > self.next_report:
                 self.report()
         self.advance()

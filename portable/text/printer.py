@@ -52,24 +52,24 @@ class Printer:
 
     def _locations(self, module: ir.Op) -> tuple[list[ir.Location], list[ir.Location]]:
         """The locations that get printed, once each, and those of arguments."""
-        used = [module.location]
-        of_arguments: list[ir.Location] = []
-
-        def visit(owner: ir.Op) -> None:
-            for region in owner.regions:
-                shown: Sequence[ir.Argument] = region.arguments
-                if not self.generic:
-                    shown = control_flow.shown_arguments(owner, region, self.lossless)
-                places = [argument.location for argument in shown]
-                used.extend(places)
-                of_arguments.extend(places)
-                for op in region.ops:
-                    used.append(op.location)
-                    if op.regions and op not in self.applied:
-                        visit(op)
-
-        visit(module)
+        used, of_arguments = [module.location], list[ir.Location]()
+        self._collect_locations(module, used, of_arguments)
         return list(dict.fromkeys(used)), of_arguments
+
+    def _collect_locations(
+        self, owner: ir.Op, used: list[ir.Location], of_arguments: list[ir.Location]
+    ) -> None:
+        for region in owner.regions:
+            shown: Sequence[ir.Argument] = region.arguments
+            if not self.generic:
+                shown = control_flow.shown_arguments(owner, region, self.lossless)
+            places = [argument.location for argument in shown]
+            used += places
+            of_arguments += places
+            for op in region.ops:
+                used.append(op.location)
+                if op.regions and op not in self.applied:
+                    self._collect_locations(op, used, of_arguments)
 
     def argument(self, argument: ir.Argument, attributes: str = "") -> str:
         location = self.aliases.of_argument(argument) if self.aliases else ""

@@ -1,6 +1,7 @@
 import pytest
 
 from portable import ir, text
+from portable.errors import PortableError
 from tests.samples import MLP, refusal
 
 
@@ -27,7 +28,8 @@ def test_building_undoes_flattening():
 @pytest.mark.parametrize("change", [lambda c: c[:-1], lambda c: [*c, 0], lambda c: [*c[:-1], 999]])
 def test_columns_that_do_not_fit_are_refused(column, change):
     columns = text.parse(MLP)
-    refusal("damaged", ir.build, columns.replace(**{column: change(getattr(columns, column))}))
+    with pytest.raises(PortableError, match=r"damaged|structure"):
+        ir.build(columns.replace(**{column: change(getattr(columns, column))}))
 
 
 def test_a_value_cannot_be_used_outside_its_region():

@@ -78,8 +78,8 @@ def outcome(source):
 @given(programs())
 def test_the_cache_changes_nothing(source):
     with (
-        mock.patch.object(LineCache, "take_ops", lambda self, ops: ops.append(self.parser.op()[0])),
-        mock.patch.object(LineCache, "take_aliases", lambda self: False),
+        mock.patch.object(LineCache, "take_ops", lambda self, p, ops: ops.append(p.op()[0])),
+        mock.patch.object(LineCache, "take_aliases", lambda self, p: False),
     ):
         expected = outcome(source)
     assert outcome(source) == expected
