@@ -8,8 +8,10 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from portable import ir, opset
+from portable.errors import PortableError
 from portable.ir import arrays
 from portable.ir.rewriter import Rewriter
+from portable.opset.form_checks import FormChecker
 from portable.passes import matching, metadata
 
 Replacement: TypeAlias = ir.Value | Sequence[ir.Value] | None
@@ -39,23 +41,61 @@ class Rules:
         return add
 
 
+class _Unfit(PortableError):
+    """A replacement that would make the program invalid."""
+
+
 class Builder(Rewriter):
     refining = False
     """Whether a replacement may keep a type that is more static than the old one."""
+    may_keep = False
+    """Whether an op stays as it is, instead of failing the pass, if its rule cannot replace it."""
 
     def __init__(self, rules: Rules) -> None:
         super().__init__()
         self.rules = rules
+        self._checker = FormChecker()
+        self._valid: set[ir.Form] = set()
+        self._started = ""
+        """While the body of an async_start is rewritten: the name of its one op."""
+
+    def copy(
+        self, op: ir.Op, regions: Iterable[ir.Region], result_types: Iterable[ir.Type] | None = None
+    ) -> ir.Op:
+        if op.form.name == "stablehlo.async_start":
+            self._started = op.regions[0].ops[0].name
+            regions = tuple(regions)  # They are rewritten as they are drawn.
+            self._started = ""
+        return super().copy(op, regions, result_types)
 
     def rewrite(self, op: ir.Op) -> Sequence[ir.Value] | None:
         start = len(self.block)
         for rule in self.rules.by_name.get(op.form.name, ()):
-            replacement = rule(self, op)
-            if replacement is not None:
-                values = (replacement,) if isinstance(replacement, ir.Value) else replacement
-                return metadata.carry(op, values, self.block, start, self.refining)
+            try:
+                if (values := self._apply(rule, op, start)) is not None:
+                    return metadata.carry(op, values, self.block, start, self.refining)
+            except PortableError as error:
+                if not (self.may_keep and error.code == "pass-failed"):
+                    raise
             del self.block[start:]
         return None
+
+    def _apply(self, rule: Rule, op: ir.Op, start: int) -> Sequence[ir.Value] | None:
+        try:
+            replacement = rule(self, op)
+        except _Unfit as error:
+            raise op.error("pass-failed", f"it would become {error.reason}") from None
+        fits = op.name != self._started or [new.name for new in self.block[start:]] == [op.name]
+        if replacement is not None and not fits:
+            raise op.error("pass-failed", "async_start cannot hold the ops that would replace it")
+        return (replacement,) if isinstance(replacement, ir.Value) else replacement
+
+    def check(self, form: ir.Form) -> None:
+        """Rules and kernels rely on valid ops."""
+        if form.is_verified or form in self._valid or not (declared := opset.lookup(form.name)):
+            return
+        self._checker.check(form, declared)
+        self._valid.add(form)
 
     def ops(
         self,
@@ -71,9 +111,21 @@ class Builder(Rewriter):
         assert declared, name
         made = declared.make_attributes(attributes)
         form = ir.Form(declared.name, made, [v.type for v in operands], (), len(regions))
-        types = opset.infer(form, regions, operands) if types is None else types
-        assert types is not None, f"{name} needs its result types"
-        form = form.replace(result_types=types)
+        return self._emit_new(form, operands, types, regions)
+
+    def _emit_new(
+        self,
+        form: ir.Form,
+        operands: tuple[ir.Value, ...],
+        types: Iterable[ir.Type] | None,
+        regions: Sequence[ir.Region],
+    ) -> Sequence[ir.Value]:
+        try:
+            types = opset.infer(form, regions, operands) if types is None else types
+            assert types is not None, f"{form.name} needs its result types"
+            self.check(form := form.replace(result_types=types))
+        except PortableError as error:
+            raise _Unfit("pass-failed", f"an invalid {form.name}: {error.reason}") from None
         return self.emit(ir.Op(form, operands, tuple(regions), self.location))
 
     def op(
@@ -82,14 +134,24 @@ class Builder(Rewriter):
         """Emit an op that has one result."""
         return self.ops(name, *operands, types=(type,) if type else None, **attributes)[0]
 
-    def variant(self, op: ir.Op, *operands: ir.Value, **attributes: Any) -> Sequence[ir.Value]:
-        """Emit `op` again, on these operands and with these of its attributes changed."""
+    def restate(
+        self,
+        op: ir.Op,
+        /,
+        *operands: ir.Value,
+        types: Iterable[ir.Type] | None = None,
+        regions: Sequence[ir.Region] | None = None,
+        **attributes: Any,
+    ) -> Sequence[ir.Value]:
+        """Emit `op` again on these operands, with what else is given changed. None removes."""
         declared = opset.lookup(op.name)
         assert declared, op.name
-        changed = op.form.attributes.updated(declared.make_attributes(attributes).entries)
-        return self.emit(
-            ir.make_op(op.name, changed, operands, op.form.result_types, op.regions, op.location)
-        )
+        form = metadata.restated(op.form, tuple([value.type for value in operands]), types)
+        if attributes:
+            made = declared.make_attributes(attributes)
+            form = form.updated({name: made.get(name) for name in attributes})
+        regions = op.regions if regions is None else regions
+        return self._emit_new(form, operands, form.result_types, regions)
 
     def dense(self, value: ir.DenseAttr) -> ir.Value:
         value = matching.plain(value)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from portable import ir, limits
+from portable.opset.attributes import DEFAULT_ACCURACY
 
 _CONSTANT_ATTRIBUTE = {
     "stablehlo.constant": "value",
@@ -84,3 +85,21 @@ def is_static(type: ir.Type) -> bool:
 
 def is_empty(type: ir.Type) -> bool:
     return isinstance(type, ir.TensorType) and 0 in type.shape and type.is_static
+
+
+def elements(type: ir.Tree) -> list[ir.Type]:
+    """The scalar types in a type, however nested."""
+    if isinstance(type, ir.IntegerType | ir.FloatType | ir.ComplexType | ir.QuantizedType):
+        return [type]
+    return [element for child in type.children() for element in elements(child)]
+
+
+def is_quantized(form: ir.Form) -> bool:
+    """Whether any operand or result is, however nested."""
+    types = form.operand_types + form.result_types
+    return any(isinstance(e, ir.QuantizedType) for type in types for e in elements(type))
+
+
+def requested_accuracy(form: ir.Form) -> ir.StructAttr | None:
+    accuracy = form.get("result_accuracy", ir.StructAttr)
+    return None if accuracy is DEFAULT_ACCURACY else accuracy

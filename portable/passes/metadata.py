@@ -6,7 +6,7 @@ that value to the op that now defines it, and never stays on another step of the
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from portable import ir, opset
 from portable.errors import PortableError
@@ -43,13 +43,13 @@ def carry(
         if value.type is not type and _differ_in_shape_alone(value.type, type):
             wanted = most_specific(type, value.type) if refining else type
             if wanted is not value.type:
-                block.append(cast(value, wanted, old.location))
+                block.append(shape_cast(value, wanted, old.location))
                 value = block[-1]
         carried.append(value)
     return carried
 
 
-def cast(value: ir.Value, type: ir.Type, location: ir.Location) -> ir.Op:
+def shape_cast(value: ir.Value, type: ir.Type, location: ir.Location) -> ir.Op:
     """An op that gives `value` a type that is more or less static."""
     plain = all(
         isinstance(t, ir.TensorType)
@@ -97,6 +97,16 @@ def retyped(form: ir.Form, result_types: Sequence[ir.Type]) -> ir.Form:
             if not all(map(shardings.fits, parts, result_types)):
                 stale[name] = None
     return form.replace(attributes=form.attributes.updated(stale), result_types=result_types)
+
+
+def restated(
+    form: ir.Form, operand_types: tuple[ir.Type, ...], result_types: Iterable[ir.Type] | None
+) -> ir.Form:
+    """For a rule's copy of an op. Shardings and layouts return in `carry`, if they still apply."""
+    copy = form.replace(operand_types=operand_types, result_types=result_types)
+    stale = [*_SHARDINGS, *_LAYOUTS] if copy is form else [*_SHARDINGS, *_LAYOUTS, _SHARDING_RULE]
+    found = [name for name in stale if name in form.attributes]
+    return copy.updated(dict.fromkeys(found)) if found else copy
 
 
 def without_operands(form: ir.Form, dropped: Collection[int]) -> ir.Form:

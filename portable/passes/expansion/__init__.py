@@ -50,9 +50,18 @@ def expand(module: ir.Op, target: Version) -> tuple[ir.Op, list[Rewrite]]:
     """Legalize CHLO and shape computations, and rewrite what is too new for `target`."""
     steps = (*_DIALECT_STEPS, *calls.unsharded_steps(module), *STEPS)
     expander = _Expander(foreign.checked(module), target, steps)
-    expanded = shape_dialect.remove_casts(expander.run(module))
-    report = [Rewrite(op, n, became, rounds) for (op, became, rounds), n in expander.counts.items()]
+    expanded = shape_dialect.remove_leftovers(expander.run(module))
+    counts = Counter(expander.log)
+    gone = _leftovers(module) - _leftovers(expanded) - Counter(name for name, *_ in expander.log)
+    counts.update(
+        {(name, "nothing, as no op needs it any more", False): n for name, n in gone.items()}
+    )
+    report = [Rewrite(op, n, became, rounds) for (op, became, rounds), n in counts.items()]
     return (pipeline.verified(expanded) if report else module), sorted(report)
+
+
+def _leftovers(module: ir.Op) -> Counter[str]:
+    return Counter([op.name for op in module.walk() if op.name in shape_dialect.LEFTOVERS])
 
 
 @register(
@@ -72,25 +81,28 @@ def expand_for_target(module: ir.Op, target: str) -> ir.Op:
 
 
 class _Expander(Builder):
+    may_keep = True  # The writer then lists the op, with all else that is in the way.
+
     def __init__(self, module: ir.Op, target: Version, steps: Iterable[Step]) -> None:
         super().__init__(Rules())
-        self.counts: Counter[tuple[str, str, bool]] = Counter()
+        self.log: list[tuple[str, str, bool]] = []
+        """For each replaced op: its name, what it became, and whether that may round."""
         for step in (*collectives.mesh_steps(module), *steps):
             if step.since is None or target < step.since:
                 for name, rules in step.rules.by_name.items():
                     for rule in rules:
-                        self.rules(name)(partial(self._apply, step, rule))
+                        self.rules(name)(partial(self._logged, step, rule))
         self._synchronous = asynchrony.pairs(module) if target < asynchrony.SINCE else set()
 
-    def _apply(self, step: Step, rule: Rule, b: Builder, op: ir.Op) -> Replacement:
-        try:
-            replacement = rule(b, op)
-        except ir.OpError as error:
-            if error.code != "pass-failed":
-                raise
-            return None  # The op stays, and the writer lists it with all else that is in the way.
-        if replacement is not None:
-            self.counts[op.name, step.became, step.may_round] += 1
+    def _logged(self, step: Step, rule: Rule, b: Builder, op: ir.Op) -> Replacement:
+        if (replacement := rule(b, op)) is not None:
+            self.log.append((op.name, step.became, step.may_round))
+        return replacement
+
+    def rewrite(self, op: ir.Op) -> Sequence[ir.Value] | None:
+        start = len(self.log)
+        if (replacement := super().rewrite(op)) is None:
+            del self.log[start:]  # What a rule did before it gave up is not in the program.
         return replacement
 
     def visit(self, op: ir.Op) -> Sequence[ir.Value]:
@@ -98,6 +110,7 @@ class _Expander(Builder):
             return super().visit(op)
         operands = [self.values[value] for value in op.operands]
         if not op.regions:
+            self.log.append((op.name, "the result of its async_start's body", False))
             return operands
-        self.counts[op.name, "its body, run in place", False] += 1
+        self.log.append((op.name, "its body, run in place", False))
         return self.inline(op.regions[0], operands)

@@ -6,7 +6,6 @@ import math
 from collections.abc import Callable
 
 from portable import ir
-from portable.opset.attributes import DEFAULT_ACCURACY
 from portable.passes import shapes
 from portable.passes.builder import Builder, Replacement
 from portable.passes.expansion.step import Steps
@@ -22,17 +21,14 @@ from portable.passes.expressions import (
     tanh,
     where,
 )
+from portable.passes.matching import requested_accuracy
 from portable.passes.quantization.qdq import dequantize, expressed_type, quantize
-from portable.passes.restating import restate
 
 steps = Steps()
 
 
-def _asks_accuracy(op: ir.Op) -> bool:
-    return op.form.attributes.get("result_accuracy") not in (None, DEFAULT_ACCURACY)
-
-
 _SINCE_1_10 = "cbrt cosine exponential_minus_one log log_plus_one logistic rsqrt sine sqrt tan tanh"
+_AT_MOST_ONE = ("stablehlo.cosine", "stablehlo.logistic", "stablehlo.sine", "stablehlo.tanh")
 _IN_WIDER_TYPE = "the same op in a wider type, for its result_accuracy"
 
 
@@ -40,11 +36,27 @@ _IN_WIDER_TYPE = "the same op in a wider type, for its result_accuracy"
 @steps(_SINCE_1_10, "1.10", _IN_WIDER_TYPE, may_round=True)
 @steps("exp2 log2", "1.23", _IN_WIDER_TYPE, may_round=True)
 def result_accuracy(b: Builder, op: ir.Op) -> ir.Value | None:
-    """Rounding a far more precise result meets any tolerance that the type can meet."""
-    if not _asks_accuracy(op) or not isinstance(op.element, ir.FloatType) or op.element is ir.F64:
+    """A far more precise result, rounded, is off by less than one unit in the last place."""
+    accuracy, element = requested_accuracy(op.form), op.element
+    if not accuracy or not isinstance(element, ir.FloatType) or element is ir.F64:
+        return None
+    if not _allows_one_ulp(op, accuracy, element):
         return None
     operand = shapes.convert(b, op.operands[0], ir.F64 if op.element is ir.F32 else ir.F32)
     return shapes.cast(b, b.op(op.name, operand), op.type)
+
+
+def _allows_one_ulp(op: ir.Op, accuracy: ir.StructAttr, element: ir.FloatType) -> bool:
+    mode, atol, rtol = (accuracy.fields[name] for name in ("mode", "atol", "rtol"))
+    assert (
+        isinstance(mode, ir.EnumAttr)
+        and isinstance(atol, ir.FloatAttr)
+        and isinstance(rtol, ir.FloatAttr)
+    )
+    if mode.value != "TOLERANCE" or accuracy.integer("ulps"):
+        return True
+    ulp = 2.0**-element.format.mantissa_bits
+    return rtol.value >= ulp or (atol.value >= ulp and op.name in _AT_MOST_ONE)
 
 
 def _formula(name: str, since: str, became: str) -> Callable[[Callable[..., Expr]], None]:
@@ -53,7 +65,7 @@ def _formula(name: str, since: str, became: str) -> Callable[[Callable[..., Expr
     def add(formula: Callable[..., Expr]) -> None:
         @steps(name, since, became, may_round=True)
         def rule(b: Builder, op: ir.Op) -> ir.Value | None:
-            if _asks_accuracy(op):
+            if requested_accuracy(op.form):
                 return None
             operands = expressions(b, *[dequantize(b, value) for value in op.operands])
             if ir.bit_width(operands[0].element) < 32:
@@ -130,7 +142,7 @@ def dot_algorithm(b: Builder, op: ir.Op) -> ir.Value | None:
             value = shapes.convert(b, value, precision)
         operands.append(shapes.convert(b, value, accumulation))
     type, highest = op.tensor.with_element(accumulation), ["HIGHEST"] * 2
-    (product,) = restate(b, op, operands, [type], algorithm=None, precision_config=highest)
+    (product,) = b.restate(op, *operands, types=[type], algorithm=None, precision_config=highest)
     return shapes.cast(b, product, op.type)
 
 

@@ -8,7 +8,6 @@ from portable import ir, opset
 from portable.passes import shapes
 from portable.passes.builder import Builder
 from portable.passes.expansion.step import Steps
-from portable.passes.restating import restate
 
 steps = Steps()
 
@@ -54,9 +53,7 @@ def batching(b: Builder, op: ir.Op) -> Sequence[ir.Value] | None:
         batches == numbers.integers(of_indices) == leading
     )
     renumbered = {attribute: opset.struct(numbers.kind, **(numbers.fields | changes))}
-    return restate(
-        b, op, operands, None, None, indices_are_sorted=still_sorted or None, **renumbered
-    )
+    return b.restate(op, *operands, indices_are_sorted=still_sorted or None, **renumbered)
 
 
 def _with_batch_indices(

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from portable import ir, limits, opset
-from portable.errors import PortableError
 from portable.ir import arrays
 from portable.opset import meshes
+from portable.opset.constraints import Broken
 from portable.passes.builder import Builder
 from portable.passes.expansion.step import Steps
-from portable.passes.restating import restate
 
 steps = Steps()
 
@@ -22,7 +21,7 @@ def several_operands(b: Builder, op: ir.Op) -> Sequence[ir.Value] | None:
     if len(op.operands) == 1 or op.form.flag("has_dynamic_root"):
         return None
     return [
-        restate(b, op, [operand], [type], [b.region(region) for region in op.regions])[0]
+        b.restate(op, operand, types=[type], regions=list(map(b.region, op.regions)))[0]
         for operand, type in zip(op.operands, op.form.result_types)
     ]
 
@@ -80,8 +79,8 @@ def mesh_steps(module: ir.Op) -> Steps:
             return None
         try:
             groups = meshes.replica_groups(axes, module)
-        except PortableError as error:
-            raise op.error(error.code, error.reason) from None
-        return restate(b, op, op.operands, replica_groups=groups)
+        except Broken:  # Such as a mesh that the module does not define.
+            return None
+        return b.restate(op, *op.operands, replica_groups=groups)
 
     return declared

@@ -8,7 +8,6 @@ from portable import ir
 from portable.passes import shapes
 from portable.passes.builder import Builder
 from portable.passes.expansion.step import Steps
-from portable.passes.restating import restate
 
 steps = Steps()
 NAMES = "all_reduce reduce reduce_scatter reduce_window scatter select_and_scatter"
@@ -30,7 +29,8 @@ def widen_inputs(b: Builder, op: ir.Op) -> Sequence[ir.Value] | None:
             [ir.TensorType((), op.element)] * 2,
             lambda *pair: b.inline(op.regions[0], [_convert(b, x, narrow) for x in pair]),
         )
-    return restate(b, op, [_convert(b, *pair) for pair in zip(op.operands, wanted)], None, regions)
+    operands = [_convert(b, *pair) for pair in zip(op.operands, wanted)]
+    return b.restate(op, *operands, regions=regions)
 
 
 def _convert(b: Builder, value: ir.Value, element: ir.Type) -> ir.Value:

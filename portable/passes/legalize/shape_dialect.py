@@ -15,12 +15,13 @@ from portable.passes import foreign, shapes
 from portable.passes.builder import Builder, Replacement, Rules
 from portable.passes.expressions import expressions, where
 from portable.passes.registry import register
-from portable.passes.restating import restate
 
 rules = Rules()
 further_rules = Rules()
 """For `expand` only: the pass refuses or keeps these ops, as libStablehlo's does."""
 _CAST = "builtin.unrealized_conversion_cast"
+LEFTOVERS = (_CAST, "arith.constant", "shape.cstr_broadcastable")
+"""The rules look through these ops, which go once nothing uses them."""
 
 
 @register("shape-legalize-to-stablehlo")
@@ -32,13 +33,12 @@ def legalize_shapes(module: ir.Op) -> ir.Op:
         if illegal and op.name != "tensor.cast":
             hint = "--expand (expand=True) has one." if op.name in further_rules.by_name else ""
             raise op.error("pass-failed", "this pass has no StableHLO equivalent for it", hint)
-    return remove_casts(module)
+    return remove_leftovers(module)
 
 
-def remove_casts(module: ir.Op) -> ir.Op:
-    """Drop what the rules looked through. In place."""
-    names = (_CAST, "arith.constant", "shape.cstr_broadcastable")
-    remove_unused(module, lambda op: op.name in names and bool(op.results))
+def remove_leftovers(module: ir.Op) -> ir.Op:
+    """In place: only for a module that a pass built."""
+    remove_unused(module, lambda op: op.name in LEFTOVERS and bool(op.results))
     return module
 
 
@@ -252,4 +252,4 @@ def arithmetic(b: Builder, op: ir.Op) -> ir.Value:
 )
 def index_operands(b: Builder, op: ir.Op) -> Sequence[ir.Value] | None:
     operands = [_cast_in(b, op, v) if v.element is ir.INDEX else v for v in op.operands]
-    return None if tuple(operands) == op.operands else restate(b, op, operands)
+    return None if tuple(operands) == op.operands else b.restate(op, *operands)

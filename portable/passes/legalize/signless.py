@@ -12,8 +12,9 @@ from portable import ir, opset
 from portable.passes import foreign
 from portable.passes.builder import Builder, Rules
 from portable.passes.expressions import Expr, expressions, where
+from portable.passes.matching import elements
 from portable.passes.registry import register
-from portable.passes.restating import Retyper, elements, restate
+from portable.passes.retyping import Retyper
 
 rules = Rules()
 
@@ -119,7 +120,7 @@ def _extend(x: Expr, width: int) -> Expr:
 def compare(b: Builder, op: ir.Op) -> Sequence[ir.Value] | None:
     if not (operands := _operands(b, op)):
         return None
-    return restate(b, op, [_flip(x).value for x in operands], compare_type=None)
+    return b.restate(op, *[_flip(x).value for x in operands], compare_type=None)
 
 
 @rules("maximum", "minimum")

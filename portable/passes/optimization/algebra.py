@@ -41,7 +41,7 @@ def _has_constant_left_only(op: ir.Op) -> bool:
 
 @RULES(*COMMUTATIVE)
 def constant_goes_right(b: Folder, op: ir.Op) -> Replacement:
-    return b.variant(op, *reversed(op.operands)) if _has_constant_left_only(op) else None
+    return b.restate(op, *reversed(op.operands)) if _has_constant_left_only(op) else None
 
 
 @RULES(*_NEUTRAL)
@@ -88,7 +88,7 @@ def compared_constant_goes_right(b: Folder, op: ir.Op) -> Replacement:
     if not _has_constant_left_only(op):
         return None
     mirrored = _MIRRORED[op.form.enum("comparison_direction")]
-    return b.variant(op, *reversed(op.operands), comparison_direction=mirrored)
+    return b.restate(op, *reversed(op.operands), comparison_direction=mirrored)
 
 
 @RULES("compare")
@@ -130,5 +130,5 @@ def select_by_negation(b: Folder, op: ir.Op) -> Replacement:
     negation = made_by(broadcast.operands[0] if broadcast else predicate, "not")
     if negation is None or negation.operands[0].type is not negation.type:
         return None
-    plain = b.variant(broadcast, *negation.operands) if broadcast else negation.operands
-    return b.variant(op, plain[0], on_false, on_true)
+    plain = b.restate(broadcast, *negation.operands) if broadcast else negation.operands
+    return b.restate(op, plain[0], on_false, on_true)

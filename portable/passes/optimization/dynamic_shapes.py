@@ -66,7 +66,7 @@ def dynamic_iota_along_one_dimension(b: Builder, op: ir.Op) -> Replacement:
 @_REPEATED_SHAPE("dynamic_reshape")
 def dynamic_reshape_of_reshape(b: Builder, op: ir.Op) -> Replacement:
     inner = made_by(op.operands[0], "dynamic_reshape")
-    return b.variant(op, inner.operands[0], op.operands[1]) if inner else None
+    return b.restate(op, inner.operands[0], op.operands[1]) if inner else None
 
 
 @_REPEATED_SHAPE("dynamic_reshape")

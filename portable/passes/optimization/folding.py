@@ -12,7 +12,6 @@ from portable import interpreter, ir, opset
 from portable.errors import PortableError
 from portable.ir import arrays
 from portable.ir.arrays import Array
-from portable.opset.attributes import DEFAULT_ACCURACY
 from portable.passes import matching
 from portable.passes.builder import Builder, Replacement, Rules
 from portable.passes.cleanup import Effects
@@ -125,7 +124,7 @@ def adjacent_splats(b: Folder, op: ir.Op) -> Replacement:
         shape = list(run[0].shape)
         shape[dimension] = sum(value.shape[dimension] for value in run)
         joined.append(b.dense(ir.DenseAttr(run[0].tensor.with_shape(shape), key)))
-    return joined[0] if len(joined) == 1 else b.variant(op, *joined)
+    return joined[0] if len(joined) == 1 else b.restate(op, *joined)
 
 
 @_COMPUTED(*_PICKING, *_COMBINING)
@@ -198,7 +197,7 @@ def _constants(op: ir.Op) -> list[ir.DenseAttr] | None:
 
 
 def _may_compute(b: Folder, op: ir.Op) -> bool:
-    if op.form.attributes.get("result_accuracy") not in (None, DEFAULT_ACCURACY):
+    if matching.requested_accuracy(op.form):
         return False
     values = (*op.operands, *op.results)
     return b.fold_float or all(matching.is_integer(value.element) for value in values)

@@ -22,6 +22,8 @@ _ASKED_FOR_USES = ("stablehlo.concatenate", "stablehlo.reduce", "stablehlo.sort"
 class Optimizer(Folder):
     """Ops on quantized types are left alone: their parameters depend on the op."""
 
+    may_keep = True
+
     def __init__(
         self, rules: Rules, effects: cleanup.Effects, fold_float: bool, limit: int
     ) -> None:
@@ -53,7 +55,7 @@ class Optimizer(Folder):
         form = op.form
         if (quantized := self._quantized.get(form)) is None:
             types = form.operand_types + form.result_types
-            quantized = self._quantized[form] = any(map(_is_quantized, types))
+            quantized = self._quantized[form] = matching.is_quantized(form)
             self.touches_empty[form] = any(map(matching.is_empty, types))
         if quantized or self._nesting == _MOST_NESTED_RULES:
             return None
@@ -76,7 +78,3 @@ def _count_uses(module: ir.Op) -> dict[ir.Value, int]:
 
 def _count_unused(uses: dict[ir.Value, int]) -> int:
     return list(uses.values()).count(0)
-
-
-def _is_quantized(type: ir.Tree) -> bool:
-    return isinstance(type, ir.QuantizedType) or any(map(_is_quantized, type.children()))

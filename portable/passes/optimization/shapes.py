@@ -44,7 +44,7 @@ def reshape_of_reshape(b: Builder, op: ir.Op) -> Replacement:
     if inner is None or inner.operands[0].element is not op.element:
         return None
     (source,) = inner.operands
-    return b.variant(op, source) if op.tensor.is_static and source.tensor.is_static else None
+    return b.restate(op, source) if op.tensor.is_static and source.tensor.is_static else None
 
 
 @RULES("transpose")
@@ -58,7 +58,7 @@ def transpose_of_transpose(b: Builder, op: ir.Op) -> Replacement:
         return None
     first = inner.form.integers("permutation")
     both = [first[d] for d in op.form.integers("permutation")]
-    return b.variant(op, inner.operands[0], permutation=both)
+    return b.restate(op, inner.operands[0], permutation=both)
 
 
 @RULES("transpose")
@@ -74,7 +74,7 @@ def broadcast_of_broadcast(b: Builder, op: ir.Op) -> Replacement:
         return None
     outer = op.form.integers("broadcast_dimensions")
     both = [outer[d] for d in inner.form.integers("broadcast_dimensions")]
-    return b.variant(op, inner.operands[0], broadcast_dimensions=both)
+    return b.restate(op, inner.operands[0], broadcast_dimensions=both)
 
 
 @RULES("broadcast_in_dim")
@@ -116,7 +116,7 @@ def concatenate_of_one(b: Builder, op: ir.Op) -> Replacement:
 def concatenate_of_empty(b: Builder, op: ir.Op) -> Replacement:
     dimension = op.form.integer("dimension")
     kept = [value for value in op.operands if value.shape[dimension] != 0]
-    return b.variant(op, *kept) if 0 < len(kept) < len(op.operands) else None
+    return b.restate(op, *kept) if 0 < len(kept) < len(op.operands) else None
 
 
 @RULES("concatenate")
@@ -130,7 +130,7 @@ def concatenate_of_concatenate(b: Optimizer, op: ir.Op) -> Replacement:
             flat.append(value)
         if len(flat) > _MOST_CONCATENATED:
             return None
-    return b.variant(op, *flat) if len(flat) > len(op.operands) else None
+    return b.restate(op, *flat) if len(flat) > len(op.operands) else None
 
 
 @RULES("pad")
@@ -174,7 +174,7 @@ def slice_of_concatenate(b: Builder, op: ir.Op) -> Replacement:
     pieces = b.op("concatenate", *[inner.operands[i] for i in reached], dimension=axis)
     starts[axis] -= edges[reached[0]]
     limits[axis] -= edges[reached[0]]
-    return b.variant(op, pieces, start_indices=starts, limit_indices=limits)
+    return b.restate(op, pieces, start_indices=starts, limit_indices=limits)
 
 
 @RULES("dynamic_slice")

@@ -60,7 +60,7 @@ def reduction_of_no_dimensions(b: Optimizer, op: ir.Op) -> Replacement:
     if op.form.integers("dimensions") or promoted or not b.effects.is_pure(op):
         return None
     if b.fold_float:
-        return inputs  # This takes the initial value to be neutral, which 0.0 is not for -0.0.
+        return inputs  # As in libStablehlo, the initial value is taken to be neutral.
     step = matching.reducer(op.regions[0])
     if step is None or step.name not in COMMUTATIVE or not op.tensor.is_static:
         return None
@@ -137,7 +137,7 @@ def unused_sort_operands(b: Optimizer, op: ir.Op) -> Replacement:
 def sort_dimension_from_the_front(b: Optimizer, op: ir.Op) -> Replacement:
     if (dimension := op.form.integer("dimension", -1)) >= 0:
         return None
-    return b.variant(op, *op.operands, dimension=dimension + op.operands[0].tensor.rank)
+    return b.restate(op, *op.operands, dimension=dimension + op.operands[0].tensor.rank)
 
 
 @RULES(*_COMPUTING)
@@ -153,7 +153,7 @@ def empty_tensors(b: Optimizer, op: ir.Op) -> Replacement:
         (matching.is_empty(v.type) and not matching.constant(v) and b.filled(v.type)) or v
         for v in op.operands
     ]
-    return b.variant(op, *operands) if tuple(operands) != op.operands else None
+    return b.restate(op, *operands) if tuple(operands) != op.operands else None
 
 
 @RULES("while")

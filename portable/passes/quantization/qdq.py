@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from portable import ir, opset
+from portable import ir
 from portable.errors import PortableError
-from portable.opset.form_checks import FormChecker
 from portable.passes import cleanup
 from portable.passes.builder import Builder, Rules
 from portable.passes.registry import register
-from portable.passes.restating import restate
 
 COMPUTING = """
     abs add atan2 batch_norm_grad batch_norm_inference batch_norm_training cbrt ceil cholesky clamp
@@ -68,7 +66,7 @@ def unfuse(b: Builder, op: ir.Op) -> Sequence[ir.Value] | None:
     if not any(map(parameters, op.form.operand_types + types)):
         return None
     operands = [dequantize(b, value) for value in op.operands]
-    results = restate(b, op, operands, list(map(expressed_type, types)))
+    results = b.restate(op, *operands, types=map(expressed_type, types))
     return [quantize(b, value, type) for value, type in zip(results, types)]
 
 
@@ -87,13 +85,8 @@ def fuse(b: Builder, op: ir.Op) -> Sequence[ir.Value] | None:
     if name not in COMPUTING and not moves:
         return None
     fused = ir.make_op(inner.name, inner.form.attributes, operands, [op.type], (), inner.location)
-    return b.keep(fused) if _is_valid(fused.form) else None
-
-
-def _is_valid(form: ir.Form) -> bool:
-    """Each op has its own constraints on how its operands and result are quantized."""
     try:
-        FormChecker().check(form, opset.OPS[form.name])
+        b.check(fused.form)  # Each op has its own constraints on how its values are quantized.
     except PortableError:
-        return False
-    return True
+        return None
+    return b.keep(fused)

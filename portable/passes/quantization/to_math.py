@@ -14,10 +14,11 @@ from portable.passes.builder import Builder, Replacement, Rules
 from portable.passes.expansion import reductions
 from portable.passes.expressions import Expr, clamp, expressions, round_even, where
 from portable.passes.legalize import deprecated
+from portable.passes.matching import is_quantized
 from portable.passes.quantization import qdq
 from portable.passes.quantization.qdq import parameters
 from portable.passes.registry import register
-from portable.passes.restating import Retyper, elements, restate
+from portable.passes.retyping import Retyper
 
 rules = Rules()
 
@@ -30,18 +31,13 @@ def legalize_to_math(module: ir.Op) -> ir.Op:
     """Replace quantized types and ops with integers and arithmetic."""
     for op in module.walk():
         opaque = op.form.dialect == "chlo" or op.name.removeprefix("stablehlo.") in _OPAQUE
-        if opaque and _is_quantized(op):
+        if opaque and is_quantized(op.form):
             raise op.error("pass-failed", "its meaning on quantized types is not specified")
     return Retyper(_storage).run(Builder(rules).run(module))
 
 
 def _storage(element: ir.Type) -> ir.Type:
     return element.declared_storage if isinstance(element, ir.QuantizedType) else element
-
-
-def _is_quantized(op: ir.Op) -> bool:
-    types = op.form.operand_types + op.form.result_types
-    return any(isinstance(e, ir.QuantizedType) for type in types for e in elements(type))
 
 
 def _along(x: Expr, numbers: Sequence[float], dimension: int | None) -> Expr:
@@ -98,7 +94,7 @@ def quantize(b: Builder, op: ir.Op) -> ir.Value:
 
 @rules("dot")
 def dot(b: Builder, op: ir.Op) -> Replacement:
-    return deprecated.dot(b, op) if _is_quantized(op) else None
+    return deprecated.dot(b, op) if is_quantized(op.form) else None
 
 
 @rules("convolution", "dot_general", "dynamic_conv")
@@ -111,7 +107,7 @@ def integer_product(b: Builder, op: ir.Op) -> ir.Value | None:
     if dimension == -1 or "algorithm" in op.form.attributes:
         return None
     operands = [_centered(b, value).to(ir.I32).value for value in op.operands[:2]]
-    (total,) = restate(b, op, [*operands, *op.operands[2:]], [op.tensor.with_element(ir.I32)])
+    (total,) = b.restate(op, *operands, *op.operands[2:], types=[op.tensor.with_element(ir.I32)])
     x = expressions(b, total)[0].to(ir.F64 if result.expressed is ir.F64 else ir.F32)
     scales = [lhs.scales[0] * scale for scale in rhs.scales]
     if result.dimension is None:
@@ -140,7 +136,7 @@ def _result_dimension(op: ir.Op, of_rhs: int) -> int:
 
 @rules("add")
 def add(b: Builder, op: ir.Op) -> ir.Value | None:
-    if not _is_quantized(op):
+    if not is_quantized(op.form):
         return None
     x, y = expressions(b, *[qdq.dequantize(b, value) for value in op.operands])
     return qdq.quantize(b, (x - -y).value, op.type)
@@ -169,4 +165,4 @@ rules(
 
 @rules(*reductions.NAMES.split())
 def widening(b: Builder, op: ir.Op) -> Replacement:
-    return reductions.widen_inputs(b, op) if _is_quantized(op) else None
+    return reductions.widen_inputs(b, op) if is_quantized(op.form) else None

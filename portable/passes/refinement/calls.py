@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from portable import ir, limits
 from portable.ir.rewriter import Rewriter
-from portable.opset.form_checks import FormChecker
 from portable.passes import cleanup, matching, metadata
 from portable.passes.builder import Rules
 from portable.passes.refinement.arguments import entry_function
@@ -46,7 +45,6 @@ class Specializer:
         self.rules = rules
         self.thorough = thorough
         self.effects = cleanup.Effects(module)
-        self.checker = FormChecker()
         self.functions = ir.functions(module)
         self._entry = entry_function(module)
         self._kept = self._needed_as_they_are() if thorough else set()
@@ -82,10 +80,10 @@ class Specializer:
         attribute = cleanup.CALLEE[call.name]
         name = old.symbol(attribute)
         if name not in self.functions or not self.functions[name].regions[0].ops:
-            operands = caller.cast(call.operands, old.operand_types, call.location)
+            operands = caller.as_declared(call.operands, old.operand_types, call.location)
             return caller.keep(ir.Op(old, operands, call.regions, call.location))
         use = self._choose(call, name, old.operand_types)
-        operands = caller.cast(call.operands, use.types, call.location)
+        operands = caller.as_declared(call.operands, use.types, call.location)
         returned: Sequence[ir.Value] = call.results
         if use in self._open:
             self._recursive.add(use)
@@ -154,7 +152,7 @@ class Specializer:
             returned: Sequence[ir.Value] = refiner.inline(old, values)
             end = old.ops[-1]
             if use in self._recursive:  # Its own calls of it have counted on the declared types.
-                returned = refiner.cast(returned, end.form.operand_types, end.location)
+                returned = refiner.as_declared(returned, end.form.operand_types, end.location)
             refiner.keep(ir.make_op(end.name, end.form.attributes, returned, (), (), end.location))
         signature = ir.FunctionType(body.argument_types, [value.type for value in returned])
         form = metadata.with_signature(function.form, signature, dropped)

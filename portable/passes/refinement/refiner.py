@@ -65,7 +65,7 @@ class Refiner(Folder):
     def _visit(self, op: ir.Op) -> Sequence[ir.Value]:
         if not _takes_any_shape(op.form):
             new = self.copy(op, map(self.region, op.regions))
-            operands = self.cast(new.operands, op.form.operand_types, op.location)
+            operands = self.as_declared(new.operands, op.form.operand_types, op.location)
             return self.keep(ir.Op(op.form, operands, new.regions, op.location))
         if op.name == "stablehlo.while":
             return self._emit_refined(self.copy(op, self._loop_regions(op)), op.form)
@@ -75,12 +75,14 @@ class Refiner(Folder):
             return self.inline(taken, ())
         return self._emit_refined(self.copy(op, map(self.region, op.regions)), op.form)
 
-    def cast(
+    def as_declared(
         self, values: Sequence[ir.Value], types: Sequence[ir.Type], location: ir.Location
     ) -> tuple[ir.Value, ...]:
         """The values, with the types that they had before refinement."""
         return tuple(
-            value if value.type is type else self.keep(metadata.cast(value, type, location))[0]
+            value
+            if value.type is type
+            else self.keep(metadata.shape_cast(value, type, location))[0]
             for value, type in zip(values, types)
         )
 
@@ -108,8 +110,7 @@ class Refiner(Folder):
             return self.emit(op)
         try:
             form = metadata.retyped(op.form, inference.result_types(op, self.calls.thorough))
-            if not form.is_verified and (declared := opset.lookup(form.name)):
-                self.calls.checker.check(form, declared)  # Rules and kernels rely on valid ops.
+            self.check(form)
         except PortableError as error:
             types = ", ".join(map(str, op.form.operand_types))
             reason = f"does not fit the refined operands ({types}): {error.reason}"

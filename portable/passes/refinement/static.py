@@ -42,7 +42,7 @@ def starts_computed_twice(b: Folder, op: ir.Op) -> Replacement:
     if total is None or starts in total.operands:
         return None
     twin = next((value for value in total.operands if _computed_alike(b, value, starts)), None)
-    return b.variant(op, operand, twin, limits, strides) if twin else None
+    return b.restate(op, operand, twin, limits, strides) if twin else None
 
 
 def _computed_alike(b: Folder, first: ir.Value, second: ir.Value) -> bool:

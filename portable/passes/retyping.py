@@ -1,40 +1,11 @@
-"""Emits an op again, with other operands, types or attributes."""
+"""Changes element types throughout a module."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
 
-from portable import ir, opset
+from portable import ir
 from portable.passes.builder import Builder, Rules
-
-
-def restate(
-    b: Builder,
-    op: ir.Op,
-    operands: Iterable[ir.Value],
-    types: Iterable[ir.Type] | None = None,
-    regions: Sequence[ir.Region] | None = None,
-    **changes: Any,
-) -> Sequence[ir.Value]:
-    """Only the op's own attributes are copied: its annotations are for `metadata` to carry."""
-    declared = opset.lookup(op.name)
-    assert declared, op.name
-    own = {name: value for name, value in op.form.attributes.items() if name in declared.attributes}
-    return b.ops(
-        op.name,
-        *operands,
-        types=op.form.result_types if types is None else types,
-        regions=op.regions if regions is None else regions,
-        **(own | changes),
-    )
-
-
-def elements(type: ir.Tree) -> list[ir.Type]:
-    """The scalar types in a type, however nested."""
-    if isinstance(type, ir.IntegerType | ir.FloatType | ir.ComplexType | ir.QuantizedType):
-        return [type]
-    return [element for child in type.children() for element in elements(child)]
 
 
 class Retyper(Builder):
