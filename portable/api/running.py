@@ -51,4 +51,9 @@ def _without_chlo(root: ir.Op) -> ir.Op:
         return root
     from portable import passes
 
-    return passes.run(root, "chlo-legalize-to-stablehlo")
+    try:
+        return passes.run(root, "chlo-legalize-to-stablehlo")
+    except PortableError as error:
+        if error.code != "pass-failed":
+            raise
+        raise PortableError("cannot-run", error.reason, error.where, error.hint) from None

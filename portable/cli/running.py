@@ -18,7 +18,10 @@ from portable.api.running import interpret
 from portable.api.runtime import building, working
 from portable.cli import streams, tensors, terminal
 from portable.errors import PortableError
+from portable.interpreter.plan import check_type
+from portable.interpreter.values import leaf_types
 from portable.ir.arrays import Array, dtype_of
+from portable.opset.functions import function_type
 
 
 def run(options: argparse.Namespace) -> int:
@@ -27,9 +30,8 @@ def run(options: argparse.Namespace) -> int:
         data, name = streams.read(options.input)
         with building(name):
             loaded = reading.decode(data, name)
-            function = interpreter.entry_function(loaded.columns.ops[0], options.entry)
         with working(options.inputs or name):
-            arguments = _arguments(function, options)
+            arguments = _arguments(loaded.columns.ops[0], options)
         limits = {"max_steps": options.max_steps, "max_memory": options.max_memory}
         results = interpret(loaded.module, arguments, entry=options.entry, **limits)
     if destination:
@@ -41,27 +43,30 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def _arguments(function: ir.Op, options: argparse.Namespace) -> Sequence[Array]:
+def _arguments(module: ir.Op, options: argparse.Namespace) -> Sequence[Array]:
+    arrays = {} if options.inputs is None else _load(options.inputs)
+    if not arrays and options.entry is None and not ir.functions(module):
+        return []  # It may hold modules, each of which runs.
+    function = interpreter.entry_function(module, options.entry)
     if options.seed is not None:
         return interpreter.random_arguments(function, options.seed)
-    types = function.regions[0].argument_types
-    if options.inputs is None:
-        if types:
-            reason = f"the function takes ({', '.join(map(str, types))})"
-            raise PortableError("bad-arguments", reason, hint="Give --inputs or --seed.")
-        return []
-    arrays = _in_order(_load(options.inputs), function)
-    return list(map(_retyped, arrays, types)) if len(arrays) == len(types) else arrays
+    types = list(leaf_types(function_type(function.form).inputs))
+    if types and options.inputs is None:
+        reason = f"the function takes ({', '.join(map(str, types))})"
+        raise PortableError("bad-arguments", reason, hint="Give --inputs or --seed.")
+    ordered = _in_order(arrays, function)
+    return list(map(_retyped, ordered, types)) if len(ordered) == len(types) else ordered
 
 
 def _load(path: str) -> dict[str, Array]:
     data = sources.read(streams.source(path))
+    arrays: dict[str, Array] | None
     try:
         content = np.load(io.BytesIO(data), allow_pickle=False)
         arrays = {"arr_0": content} if isinstance(content, np.ndarray) else dict(content)
     except (ValueError, OSError, EOFError, zipfile.BadZipFile, zlib.error, TokenError):
-        arrays = {}
-    if not arrays or not all(isinstance(array, np.ndarray) for array in arrays.values()):
+        arrays = None
+    if arrays is None or not all(isinstance(array, np.ndarray) for array in arrays.values()):
         reason = "this is not an .npz or .npy file of numeric arrays"
         raise PortableError("wrong-format", reason, hint="Write it with numpy.savez(path, a, b).")
     return arrays
@@ -79,12 +84,20 @@ def _in_order(arrays: dict[str, Array], function: ir.Op) -> list[Array]:
 
 
 def _retyped(array: Array, type: ir.Type) -> Array:
-    """NumPy saves bfloat16 and the other types that it lacks as raw bytes."""
-    if array.dtype.kind == "V" and not array.dtype.names and isinstance(type, ir.TensorType):
-        dtype = dtype_of(type.element)
-        if dtype.itemsize == array.dtype.itemsize and dtype.isbuiltin != 1:
-            return array.view(dtype)
-    return array
+    """A type that NumPy lacks comes as the raw bytes that it saves, or as `_storable` widens it."""
+    if not isinstance(type, ir.TensorType | ir.UnrankedTensorType):
+        return array
+    check_type(type)
+    dtype = dtype_of(type.element)
+    if dtype.isbuiltin == 1 or array.dtype.names:
+        return array
+    if array.dtype.kind == "V":
+        return array.view(dtype) if dtype.itemsize == array.dtype.itemsize else array
+    if array.dtype not in (np.float32, np.int8):
+        return array
+    with np.errstate(all="ignore"):
+        narrow = array.astype(dtype)
+    return narrow if np.array_equal(_storable(narrow), array, equal_nan=True) else array
 
 
 def _storable(result: Array) -> Array:

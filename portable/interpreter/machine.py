@@ -151,9 +151,6 @@ class Computation:
     """A region on scalars, applied to whole arrays: each index is a lane of its own."""
 
     def __init__(self, process: Process, region: ir.Region, scope: Scope) -> None:
-        if any(isinstance(t, ir.TensorType) and t.rank for t in region.argument_types):
-            reason = "the specification gives a meaning only to a region that takes scalars"
-            raise PortableError("cannot-run", reason)
         self.region = region
         self._process = process
         self._scope = scope

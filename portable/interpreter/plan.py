@@ -10,7 +10,7 @@ import numpy as np
 from portable import ir, opset
 from portable.errors import PortableError
 from portable.interpreter.quantization import quantized_element, through_floats
-from portable.interpreter.registry import CUSTOM_CALLS, KERNELS, NO_KERNEL, Kernel
+from portable.interpreter.registry import CUSTOM_CALLS, KERNELS, NO_KERNEL, OBSTACLES, Kernel
 from portable.interpreter.values import as_tensor, leaf_types
 from portable.ir.arrays import Array, dtype_of
 from portable.opset.form_checks import FormChecker
@@ -174,7 +174,10 @@ class Program:
 
     def routine_of(self, op: ir.Op) -> Routine:
         try:
-            return self.routine(op.form)
+            routine = self.routine(op.form)
+            if op.name in OBSTACLES and (reason := OBSTACLES[op.name](op, self.module)):
+                raise _cannot_run(reason)
+            return routine
         except PortableError as error:
             raise op.error(error.code, error.reason, error.hint) from None
 

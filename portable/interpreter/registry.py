@@ -10,6 +10,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple, TypeVar
 
+from portable import ir
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 Role = Literal["computes", "moves", "delegates", "passes"]
@@ -31,6 +33,8 @@ KERNELS: dict[str, Kernel] = {}
 """By op name."""
 CUSTOM_CALLS: dict[str, Kernel] = {}
 """By call target."""
+OBSTACLES: dict[str, Callable[[ir.Op, ir.Op | None], str]] = {}
+"""By op name: given an op that has a kernel, and its module, why it still cannot run, if so."""
 
 _STRUCTURE = "it gives a program its structure, and computes nothing"
 _INDIRECT = "StableHLO has no values that are functions"
@@ -50,6 +54,18 @@ NO_KERNEL = {
 """Why an op has no kernel of its own."""
 
 
+def _full_name(name: str) -> str:
+    return name if "." in name else f"stablehlo.{name}"
+
+
+def obstacle(*names: str) -> Callable[[F], F]:
+    def register(function: F) -> F:
+        OBSTACLES.update(dict.fromkeys(map(_full_name, names), function))
+        return function
+
+    return register
+
+
 def kernel(*names: str, role: Role = "computes") -> Callable[[F], F]:
     """A name without a dialect is StableHLO's, and `@target` is a custom call."""
 
@@ -58,7 +74,7 @@ def kernel(*names: str, role: Role = "computes") -> Callable[[F], F]:
             if name.startswith("@"):
                 CUSTOM_CALLS[name[1:]] = Kernel(function, role)
             else:
-                KERNELS[name if "." in name else f"stablehlo.{name}"] = Kernel(function, role)
+                KERNELS[_full_name(name)] = Kernel(function, role)
         return function
 
     return register

@@ -54,6 +54,20 @@ def test_run_matches_arguments_by_name_and_knows_bfloat16(command, names):
     assert np.load("y.npz")["arr_0"].tolist() == [4, 1]
 
 
+def test_run_takes_what_interpret_takes_and_its_own_outputs(command):
+    pair = "tuple<tensor<2xbf16>, tensor<i4>>"
+    Path("m.mlir").write_text(f"func.func @f(%x: {pair}) -> {pair} {{ return %x : {pair} }}")
+    np.savez("x.npz", np.array([1.5, np.nan], ml_dtypes.bfloat16), np.array(-3, ml_dtypes.int4))
+    assert command(main, "run", "m.mlir", "--inputs", "x.npz", "--outputs", "y.npz").status == 0
+    assert "[1.500000e+00, 0x7FC0]" in command(main, "run", "m.mlir", "--inputs", "y.npz").out
+    np.savez("x.npz", np.array([0.1, 0], np.float32), np.int8(0))
+    assert "bad-arguments" in command(main, "run", "m.mlir", "--inputs", "x.npz").err
+    Path("m.mlir").write_text("module { module { func.func @f() { return } } }")
+    np.savez("x.npz")
+    assert command(main, "run", "m.mlir").status == 0
+    assert command(main, "run", "m.mlir", "--inputs", "x.npz").status == 0
+
+
 def test_run_with_a_seed_repeats_and_bad_inputs_are_refused(command, models):
     first, again, other = (command(main, "run", "models/mlp.shlo", "--seed", s) for s in (1, 1, 2))
     assert first.status == 0 and first == again != other

@@ -130,6 +130,31 @@ def test_cannot_run(source, words):
     assert words in refusal("cannot-run", source)
 
 
+@pytest.mark.parametrize(
+    ("op", "words"),
+    [
+        (
+            """%0 = "stablehlo.reduce"(%x, %row) ({ ^bb0(%l: tensor<2xf32>, %r: tensor<2xf32>):
+              stablehlo.return %l : tensor<2xf32>
+            }) {dimensions = array<i64: 0>} : (tensor<2x2xf32>, tensor<2xf32>) -> tensor<2xf32>""",
+            "takes scalars",
+        ),
+        (
+            """%0 = sdy.manual_computation(%row) in_shardings=[<@m, [{}]>]
+                out_shardings=[<@m, [{}], unreduced={"x"}>] manual_axes={"x"} (%y: tensor<2xf32>) {
+              sdy.return %y : tensor<2xf32>
+            } : (tensor<2xf32>) -> tensor<2xf32>""",
+            "unreduced",
+        ),
+    ],
+    ids=["reduce", "manual_computation"],
+)
+def test_an_op_that_cannot_run_in_this_form_is_named_before_any_step(op, words):
+    source = f"""sdy.mesh @m = <["x"=2]>
+    func.func @main(%x: tensor<2x2xf32>, %row: tensor<2xf32>) {{\n{op}\nreturn\n}}"""
+    assert words in refusal("cannot-run", source, [[0, 0]] * 2, [0, 0], max_steps=0)
+
+
 LOOP = """func.func @f(%n: tensor<i32>) -> tensor<1000xf32> {
   %one = stablehlo.constant dense<1> : tensor<i32>
   %start = stablehlo.iota dim = 0 : tensor<1000xf32>

@@ -2,7 +2,6 @@
 
 from portable.interpreter.kernels import (  # noqa: F401 - importing a family registers its kernels
     calls,
-    checks,
     collectives,
     communication,
     control_flow,
@@ -13,11 +12,10 @@ from portable.interpreter.kernels import (  # noqa: F401 - importing a family re
     gather_scatter,
     linear_algebra,
     normalization,
+    quantization,
     random,
     reductions,
-    shape_dialects,
     shapes,
-    sharding,
     slicing,
-    sorting,
 )
+from portable.interpreter.kernels.dialects import check, chlo, interpreter, sdy, shape  # noqa: F401

@@ -1,9 +1,11 @@
-"""Ops whose meaning is given elsewhere. Other custom calls are with the ops that they resemble."""
+"""Ops whose meaning is given elsewhere. Other custom calls are with the ops they stand for."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
+from portable import ir
 from portable.errors import PortableError
 from portable.interpreter.machine import Call
 from portable.interpreter.numerics import integers
@@ -11,6 +13,9 @@ from portable.interpreter.registry import kernel
 from portable.interpreter.scheduler import Task
 from portable.interpreter.values import Value
 from portable.ir.arrays import Array
+
+# LLVM's `formatv`: `{{` is a brace, and `{0}`, `{0,8}` or `{0:d}` is the first value.
+MESSAGE_FIELD = re.compile(r"\{\{|\{(-?\d{1,9})(?:[,:][^{}]*)?\}")
 
 
 @kernel("func.call", role="passes")
@@ -27,7 +32,16 @@ def composite(call: Call, *operands: Value) -> Task:
 def shape_assertion(call: Call, holds: Array, *inputs: Array) -> list[Value]:
     if holds.all():
         return []
-    values = {str(i): ", ".join(map(str, integers(x))) for i, x in enumerate(inputs)}
-    template = call.form.string("error_message", "a shape assertion does not hold")
-    message = re.sub(r"\{(\d+)(?:[,:][^{}]*)?\}", lambda m: values.get(m[1], m[0]), template)
-    raise PortableError("shape-assertion", message)
+    values = [", ".join(map(str, integers(x))) for x in inputs]
+    raise PortableError("shape-assertion", assertion_message(call.form, values))
+
+
+def assertion_message(form: ir.Form, values: Sequence[str]) -> str:
+    def filled(field: re.Match[str]) -> str:
+        if field[1] is None:
+            return "{"
+        return values[int(field[1])] if 0 <= int(field[1]) < len(values) else field[0]
+
+    return MESSAGE_FIELD.sub(
+        filled, form.string("error_message", "a shape assertion does not hold")
+    )

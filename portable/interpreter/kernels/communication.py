@@ -1,13 +1,9 @@
-"""Tokens, transfers, asynchronous ops, and the grid that transfers take place in."""
+"""Tokens, transfers and asynchronous ops."""
 
 from __future__ import annotations
 
-from itertools import islice
-
-from portable import ir
-from portable.interpreter.grid import Grid
 from portable.interpreter.kernels.collectives import nothing
-from portable.interpreter.machine import Call, Process
+from portable.interpreter.machine import Call
 from portable.interpreter.registry import kernel
 from portable.interpreter.scheduler import Task
 from portable.interpreter.values import TOKEN, Value, expect, failure
@@ -64,26 +60,3 @@ def async_start(call: Call, *operands: Value) -> Task:
 @kernel("async_done", role="passes")
 def async_done(call: Call, future: Value) -> list[Value]:
     return list(future)
-
-
-def _names(attribute: ir.Attribute | None) -> list[str]:
-    items = attribute.items if isinstance(attribute, ir.ArrayAttr) else ()
-    return [item.name for item in items if isinstance(item, ir.SymbolAttr)]
-
-
-@kernel("interpreter.run_parallel", role="passes")
-def run_parallel(call: Call, *operands: Value) -> list[Value]:
-    """`programs` has a row for each replica; operands and results go process by process."""
-    host, rows = call.process, [_names(r) for r in call.form.need("programs", ir.ArrayAttr).items]
-    if not rows or not rows[0] or any(len(row) != len(rows[0]) for row in rows):
-        raise failure("`programs` must have rows of one length, and not be empty")
-    grid = Grid(len(rows), len(rows[0]), _names(call.form.attributes.get("infeed")))
-    names, remaining = [name for row in rows for name in row], iter(operands)
-
-    def start(process: Process) -> Task:
-        types = host.program.body(names[process.id]).argument_types
-        arguments = list(islice(remaining, len(types)))
-        expect(arguments, types)
-        return process.call(names[process.id], arguments)
-
-    return [result for results in host.run_grid(grid, start) for result in results]

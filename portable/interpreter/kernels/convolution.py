@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import math
+from typing import Any
 
 import numpy as np
 
 from portable.interpreter.kernels.dot import matmul
+from portable.interpreter.kernels.dynamism import run_as
 from portable.interpreter.machine import Call
-from portable.interpreter.numerics import widen, zeros
+from portable.interpreter.numerics import integers, widen, zeros
 from portable.interpreter.registry import kernel
 from portable.interpreter.windows import Window
 from portable.ir.arrays import Array
@@ -66,3 +68,8 @@ def _multiply(call: Call, windows: Array, filters: Array, result: Array) -> None
     call.reserve(windows.shape, windows.itemsize)
     matrix = windows.reshape(len(filters), math.prod(rows), -1)
     result[...] = matmul(matrix, filters, result.dtype).reshape(result.shape)
+
+
+@kernel("dynamic_conv", role="passes")
+def dynamic_conv(call: Call, lhs: Array, rhs: Array, padding: Array) -> Any:
+    return run_as(call, "convolution", [lhs, rhs], {"padding": list(map(integers, padding))})

@@ -55,22 +55,6 @@ def dynamic_pad(call: Call, x: Array, value: Array, *padding: Array) -> Any:
     return run_as(call, "pad", [x, value], dict(zip(names, map(integers, padding))))
 
 
-@kernel("real_dynamic_slice", role="passes")
-def real_dynamic_slice(call: Call, x: Array, *bounds: Array) -> Any:
-    names = ("start_indices", "limit_indices", "strides")
-    return run_as(call, "slice", [x], dict(zip(names, map(integers, bounds))))
-
-
-@kernel("dynamic_gather", role="passes")
-def dynamic_gather(call: Call, x: Array, indices: Array, sizes: Array) -> Any:
-    return run_as(call, "gather", [x, indices], {"slice_sizes": integers(sizes)})
-
-
-@kernel("dynamic_conv", role="passes")
-def dynamic_conv(call: Call, lhs: Array, rhs: Array, padding: Array) -> Any:
-    return run_as(call, "convolution", [lhs, rhs], {"padding": list(map(integers, padding))})
-
-
 @kernel("get_dimension_size", role="passes")
 def get_dimension_size(call: Call, x: Array) -> Array:
     return convert(np.array(x.shape[call.form.integer("dimension")]), call.dtype())

@@ -257,9 +257,6 @@ _FUNCTIONS: dict[str, Function] = {
     "tan": _double(np.tan),
     "tanh": _double(np.tanh),
     "xor": _wide(np.bitwise_xor),
-    # Quantization happens around every kernel that computes, which leaves these nothing to do.
-    "uniform_dequantize": lambda x: x,
-    "uniform_quantize": lambda x: x,
 }
 
 
@@ -269,17 +266,6 @@ def _register(name: str, function: Function) -> None:
 
 for _name, _function in _FUNCTIONS.items():
     _register(_name, _function)
-
-
-@kernel("@mhlo.tan")
-def tan(call: Call, x: Array) -> Array:
-    return apply(_FUNCTIONS["tan"], [x], call.dtype())
-
-
-@kernel("@mhlo.erf")
-def erf(call: Call, x: Array) -> Array:
-    each = np.vectorize(math.erf, [F64])
-    return apply(lambda x: each(convert(x, F64)), [x], call.dtype())
 
 
 _DIRECTIONS = {

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from portable import ir
 from portable.interpreter import patterns
+from portable.interpreter.kernels.dynamism import run_as
 from portable.interpreter.machine import Call, Computation
-from portable.interpreter.numerics import to_index, traits, zeros
+from portable.interpreter.numerics import integers, to_index, traits, zeros
 from portable.interpreter.registry import kernel
 from portable.interpreter.values import part
 from portable.interpreter.windows import strided
@@ -51,6 +53,11 @@ def gather(call: Call, x: Array, indices: Array) -> Array:
     clamped = [np.clip(start, 0, count - 1) for start, count in zip(starts.values(), counts)]
     result = np.broadcast_to(part(slices, *clamped), (*batch, *slices.shape[len(starts) :]))
     return np.moveaxis(result, range(len(batch), result.ndim), numbers.integers("offset_dims"))
+
+
+@kernel("dynamic_gather", role="passes")
+def dynamic_gather(call: Call, x: Array, indices: Array, sizes: Array) -> Any:
+    return run_as(call, "gather", [x, indices], {"slice_sizes": integers(sizes)})
 
 
 @kernel("torch_index_select", role="moves")

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from portable import ir
-from portable.interpreter import patterns
+from portable.interpreter import patterns, sorting
 from portable.interpreter.kernels.gather_scatter import combine_at
 from portable.interpreter.machine import Call, Computation
 from portable.interpreter.numerics import (
@@ -20,13 +20,22 @@ from portable.interpreter.numerics import (
     traits,
     widen,
 )
-from portable.interpreter.registry import kernel
+from portable.interpreter.registry import kernel, obstacle
 from portable.interpreter.values import expect, failure
 from portable.interpreter.windows import Window
 from portable.ir.arrays import Array
 
 # Up to this many elements are combined strictly from left to right, each step in the region's type.
 _IN_ORDER = 64
+
+
+@obstacle("all_reduce", "collective_reduce", "reduce_scatter", "scatter")
+@obstacle("map", "reduce", "reduce_window", "select_and_scatter", "sort")
+def region_on_tensors(op: ir.Op, module: ir.Op | None) -> str:
+    types = [type for region in op.regions for type in region.argument_types]
+    if any(isinstance(type, ir.TensorType) and type.rank for type in types):
+        return "the specification gives a meaning only to a region that takes scalars"
+    return ""
 
 
 def _fold(
@@ -120,8 +129,10 @@ def dynamic_reduce_window(call: Call, *operands: Array) -> list[Array]:
     window = Window(steps[0], steps[1], steps[2], steps[3], list(map(integers, padding[...])))
     if any(len(part) != data[0].ndim for part in window) or any(n < 1 for s in steps for n in s):
         raise failure(f"the window does not fit an input of rank {data[0].ndim}")
-    region = call.process.program.body(names[0].name)
-    expect(data[len(data) // 2 :] * 2, region.argument_types)
+    region, inits = call.process.program.body(names[0].name), data[len(data) // 2 :]
+    if any(init.ndim for init in inits):
+        raise failure("the initial values must be scalars")
+    expect(inits * 2, region.argument_types)
     return _reduce_windows(call, Computation(call.process, region, {}), data, window)
 
 
@@ -143,6 +154,17 @@ def select_and_scatter(call: Call, x: Array, source: Array, init: Array) -> list
     source, init = scatter.promoted([source, init], call.form.operand_types[1:])
     results = [np.broadcast_to(init, x.shape)]
     return scatter.stated(combine_at(scatter, results, place, [source]), call.form.result_types)
+
+
+@kernel("sort", role="delegates")
+def sort(call: Call, *inputs: Array) -> list[Array]:
+    if not inputs[0].size:
+        return list(inputs)
+    call.reserve(inputs[0].shape, 8)
+    comparator, axis = call.computation(), call.form.integer("dimension", -1)
+    rows = [np.moveaxis(x, axis, -1) for x in inputs]
+    order = sorting.order_of(comparator, rows)
+    return [np.moveaxis(np.take_along_axis(x, order, -1), -1, axis) for x in rows]
 
 
 @kernel("map", role="delegates")

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
+from portable.interpreter.kernels.dynamism import run_as
 from portable.interpreter.machine import Call
 from portable.interpreter.numerics import integers
 from portable.interpreter.registry import kernel
@@ -33,3 +35,9 @@ def dynamic_update_slice(call: Call, x: Array, update: Array, *starts: Array) ->
     result = x.copy()
     part(result, *_box(x, starts, update.shape))[...] = update
     return result
+
+
+@kernel("real_dynamic_slice", role="passes")
+def real_dynamic_slice(call: Call, x: Array, *bounds: Array) -> Any:
+    names = ("start_indices", "limit_indices", "strides")
+    return run_as(call, "slice", [x], dict(zip(names, map(integers, bounds))))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 from portable import ir, opset
 from portable.passes import shapes
@@ -52,8 +53,11 @@ def batching(b: Builder, op: ir.Op) -> Sequence[ir.Value] | None:
     still_sorted = op.form.flag("indices_are_sorted") and (
         batches == numbers.integers(of_indices) == leading
     )
-    renumbered = {attribute: opset.struct(numbers.kind, **(numbers.fields | changes))}
-    return b.restate(op, *operands, indices_are_sorted=still_sorted or None, **renumbered)
+    attributes: dict[str, Any] = {
+        attribute: opset.struct(numbers.kind, **(numbers.fields | changes)),
+        "indices_are_sorted": still_sorted or None,
+    }
+    return b.restate(op, *operands, **attributes)
 
 
 def _with_batch_indices(

@@ -7,23 +7,28 @@ from portable.passes import dynamism
 from portable.passes.builder import Rules
 from portable.passes.optimization import (
     algebra,
-    branches,
+    calls,
+    control_flow,
     dynamic_shapes,
+    empty_tensors,
     folding,
+    reductions,
     shapes,
-    structure,
 )
 from portable.passes.optimization.optimizer import optimize
 from portable.passes.registry import Option, register
 
-FOLDS = Rules(folding.RULES, branches.RULES)
+FOLDS = Rules(folding.RULES, control_flow.FOLDS)
 SIMPLIFICATIONS = Rules(
     folding.TRIVIAL,
     algebra.RULES,
     shapes.RULES,
     dynamic_shapes.RULES,
     dynamism.CONSTANT_OPERANDS,
-    structure.RULES,
+    calls.RULES,
+    reductions.RULES,
+    empty_tensors.RULES,
+    control_flow.RULES,
 )
 
 _FOLD_FLOAT = Option(

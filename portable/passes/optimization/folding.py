@@ -14,7 +14,7 @@ from portable.ir import arrays
 from portable.ir.arrays import Array
 from portable.passes import matching
 from portable.passes.builder import Builder, Replacement, Rules
-from portable.passes.cleanup import Effects
+from portable.passes.effects import Effects
 
 ELEMENT_LIMIT = 65536
 

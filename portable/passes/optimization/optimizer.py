@@ -10,6 +10,7 @@ from portable import ir
 from portable.ir.rewriter import remove_unused
 from portable.passes import cleanup, matching
 from portable.passes.builder import Rules
+from portable.passes.effects import Effects
 from portable.passes.optimization.folding import Folder
 
 # A rule's ops are offered to the rules in turn, which could otherwise follow a chain to its start.
@@ -24,9 +25,7 @@ class Optimizer(Folder):
 
     may_keep = True
 
-    def __init__(
-        self, rules: Rules, effects: cleanup.Effects, fold_float: bool, limit: int
-    ) -> None:
+    def __init__(self, rules: Rules, effects: Effects, fold_float: bool, limit: int) -> None:
         super().__init__(rules, effects, fold_float, limit)
         self.uses: dict[ir.Value, int] = {}
         """For results of the few ops whose rules ask. A value that a rule made is not listed."""
@@ -66,7 +65,7 @@ class Optimizer(Folder):
 
 
 def optimize(module: ir.Op, rules: Rules, fold_float: bool, limit: int, assume_pure: bool) -> ir.Op:
-    effects = cleanup.Effects(module, assume_pure)
+    effects = Effects(module, assume_pure)
     return Optimizer(rules, effects, fold_float, limit).optimize(module)
 
 

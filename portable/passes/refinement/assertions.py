@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Sequence
-
 from portable import ir
 from portable.errors import PortableError
+from portable.interpreter.kernels.calls import MESSAGE_FIELD, assertion_message
 from portable.ir.locations import describe
 from portable.passes import matching
 from portable.passes.builder import Builder, Replacement, Rules
@@ -19,8 +17,6 @@ _ATTRIBUTES = (
     "has_side_effect",
 )
 _MOST_VALUES = 32
-# LLVM's `formatv`: `{{` is a brace, and `{0}`, `{0,8}` or `{0:d}` is the first value.
-_FIELD = re.compile(r"\{\{|\{(-?\d{1,9})(?:[,:][^{}]*)?\}")
 
 CHECK_CONSTANT = Rules()
 """Checks the assertions whose operands are constants."""
@@ -44,7 +40,7 @@ def constant_assertion(b: Builder, op: ir.Op) -> Replacement:
         return None
     if holds:
         return ()
-    message = _formatted(op.form.string("error_message"), values)
+    message = assertion_message(op.form, ["?" if v is None else str(v) for v in values])
     raise PortableError("shape-assertion", message, describe(op.location))
 
 
@@ -61,16 +57,6 @@ def unchecked_assertion(b: Builder, op: ir.Op) -> Replacement:
     return () if is_assertion(op) and not op.results else None
 
 
-def _formatted(message: str, values: Sequence[float | None]) -> str:
-    def filled(field: re.Match[str]) -> str:
-        if field[1] is None:
-            return "{"
-        value = values[int(field[1])]
-        return "?" if value is None else str(value)
-
-    return _FIELD.sub(filled, message)
-
-
 def _fault(op: ir.Op) -> str:
     form, count = op.form, len(op.operands) - 1
     if form.operand_types[:1] != (ir.TensorType((), ir.I1),) or op.results:
@@ -84,7 +70,7 @@ def _fault(op: ir.Op) -> str:
         return "takes no backend_config"
     if (message := form.get("error_message", ir.StringAttr)) is None:
         return "needs an error_message"
-    for field in _FIELD.finditer(message.value):
+    for field in MESSAGE_FIELD.finditer(message.value):
         if field[1] is not None and not 0 <= int(field[1]) < count:
             return f"has {field[0]} in its message, but only {count} values"
     return ""

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from portable import ir, limits
 from portable.ir.rewriter import Rewriter
-from portable.passes import cleanup, matching, metadata
+from portable.passes import call_graph, matching, metadata
 from portable.passes.builder import Rules
+from portable.passes.effects import Effects
 from portable.passes.refinement.arguments import entry_function
 from portable.passes.refinement.refiner import Refiner
 
@@ -44,7 +45,7 @@ class Specializer:
         self.module = module
         self.rules = rules
         self.thorough = thorough
-        self.effects = cleanup.Effects(module)
+        self.effects = Effects(module)
         self.functions = ir.functions(module)
         self._entry = entry_function(module)
         self._kept = self._needed_as_they_are() if thorough else set()
@@ -77,7 +78,7 @@ class Specializer:
 
     def visit(self, caller: Refiner, call: ir.Op, old: ir.Form) -> Sequence[ir.Value]:
         """Emit a call or a composite, whose operands are already refined."""
-        attribute = cleanup.CALLEE[call.name]
+        attribute = call_graph.CALLEE[call.name]
         name = old.symbol(attribute)
         if name not in self.functions or not self.functions[name].regions[0].ops:
             operands = caller.as_declared(call.operands, old.operand_types, call.location)
@@ -167,10 +168,10 @@ class Specializer:
 
     def _needed_as_they_are(self) -> set[str]:
         """The functions that something other than the entry's calls can reach."""
-        roots = [f for f in self.functions.values() if not cleanup.is_private(f)]
+        roots = [f for f in self.functions.values() if not call_graph.is_private(f)]
         roots = [function for function in roots if function is not self._entry]
         for form in dict.fromkeys(op.form for op in self.module.walk()):
-            if form.name not in cleanup.CALLEE:
-                named = cleanup.symbols(form.attributes)
+            if form.name not in call_graph.CALLEE:
+                named = call_graph.symbols(form.attributes)
                 roots += [self.functions[name] for name in named if name in self.functions]
-        return {f.form.string("sym_name") for f in cleanup.reachable(self.functions, roots)}
+        return {f.form.string("sym_name") for f in call_graph.reachable(self.functions, roots)}

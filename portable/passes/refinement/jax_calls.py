@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from portable import ir
-from portable.passes import cleanup, dynamism, matching, metadata
+from portable.passes import call_graph, dynamism, matching, metadata
 from portable.passes.builder import Replacement, Rules
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ def _constant_tail(
 def dynamic_reduce_window(b: Refiner, op: ir.Op) -> Replacement:
     count = 2 * len(op.results)
     tail = _constant_tail(op, "dynamic_reduce_window", count, len(_WINDOW))
-    reducers = [b.calls.functions.get(name) for name in cleanup.callees(op.form)]
+    reducers = [b.calls.functions.get(name) for name in call_graph.callees(op.form)]
     if tail is None or len(reducers) != 1 or reducers[0] is None:
         return None
     reducer = reducers[0].regions[0]

@@ -9,8 +9,8 @@ from portable import ir, opset
 from portable.errors import PortableError
 from portable.passes import matching, metadata
 from portable.passes.builder import Builder, Replacement, Rules
-from portable.passes.cleanup import CALLEE
-from portable.passes.optimization import branches, folding
+from portable.passes.call_graph import CALLEE
+from portable.passes.optimization import control_flow, folding
 from portable.passes.optimization.folding import Folder
 from portable.passes.refinement import inference
 from portable.passes.refinement.arguments import WRAPPER
@@ -71,7 +71,7 @@ class Refiner(Folder):
             return self._emit_refined(self.copy(op, self._loop_regions(op)), op.form)
         # The branches not taken may be for other platforms, or make no sense for these sizes.
         chooses = self.calls.thorough and op.name in ("stablehlo.case", "stablehlo.if")
-        if chooses and (taken := branches.taken_branch(self.copy(op, op.regions))):
+        if chooses and (taken := control_flow.taken_branch(self.copy(op, op.regions))):
             return self.inline(taken, ())
         return self._emit_refined(self.copy(op, map(self.region, op.regions)), op.form)
 

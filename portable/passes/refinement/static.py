@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from portable import ir
 from portable.errors import PortableError
 from portable.ir.locations import describe
-from portable.passes import cleanup, dynamism, matching, pipeline
+from portable.passes import call_graph, cleanup, dynamism, matching, pipeline
 from portable.passes.builder import Builder, Replacement, Rules
 from portable.passes.optimization import dynamic_shapes
 from portable.passes.optimization.folding import Folder
@@ -55,7 +55,7 @@ def _computed_alike(b: Folder, first: ir.Value, second: ir.Value) -> bool:
             continue
         if not (isinstance(x, ir.Op) and isinstance(y, ir.Op) and x.form is y.form):
             return False
-        if x.regions or x.name in cleanup.CALLEE or not b.effects.is_pure(x):
+        if x.regions or x.name in call_graph.CALLEE or not b.effects.is_pure(x):
             return False
         pending += zip(x.operands, y.operands)
     return False
@@ -94,7 +94,7 @@ def _uses(module: ir.Op, *dialects: str) -> bool:
 
 def _refuse_dynamic(module: ir.Op, entry: str) -> None:
     functions = ir.functions(module)
-    reached = cleanup.reachable(functions, [functions[entry]])
+    reached = call_graph.reachable(functions, [functions[entry]])
     blockers = [found for f in reached for found in _blockers(f, f is functions[entry])]
     if not blockers:
         return

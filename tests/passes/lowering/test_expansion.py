@@ -241,6 +241,8 @@ def test_asynchronous_ops_run_in_place():
     assert_same(
         portable.interpret(expanded_on_a_grid(before, "1.14.0")), portable.interpret(before)
     )
+    names = [rewrite.op for rewrite in report(before, "1.14.0")]
+    assert names == ["stablehlo.async_done", "stablehlo.async_start"]
 
 
 def axis(name, part=""):
@@ -374,10 +376,43 @@ def test_the_report_counts_ops_and_warns_of_rounding():
     assert "stablehlo.tan" in op_names(expanded(module, "1.4.0"))
 
 
+def test_the_report_names_ops_that_just_go():
+    body = """%zero = arith.constant 0 : index
+    %shape = shape.shape_of %a : tensor<?xf32> -> tensor<1xindex>
+    %fits = shape.cstr_broadcastable %shape, %shape : tensor<1xindex>, tensor<1xindex>
+    %r = stablehlo.abs %a : tensor<?xf32>"""
+    module = program(body, "tensor<?xf32>", results="tensor<?xf32>")
+    assert [(rewrite.op, rewrite.occurrences) for rewrite in report(module)] == [
+        ("arith.constant", 1),
+        ("shape.cstr_broadcastable", 1),
+        ("shape.shape_of", 1),
+    ]
+
+
+def test_a_restated_op_keeps_attributes_of_its_user():
+    types, attributes = ("tensor<3x9xf32>", "tensor<3x3xi32>"), gather(0, 2) + ', note = "kept"'
+    before = one_op("stablehlo.gather", *types, results="tensor<2x3x3xf32>", attributes=attributes)
+    assert 'note = "kept"' in str(expanded(before))
+
+
+def tolerating(error):
+    mode = "#stablehlo.result_accuracy_mode<TOLERANCE>"
+    return f"result_accuracy = #stablehlo.result_accuracy<{error}, mode = {mode}>"
+
+
+@pytest.mark.parametrize("error", ["ulps = 1", "rtol = 1.2e-7", "atol = 1.2e-7"])
+def test_a_tolerance_of_one_ulp_is_met_in_a_wider_type(error):
+    type = "tensor<f32>"
+    before = one_op("stablehlo.tanh", type, results=type, attributes=tolerating(error))
+    assert "tensor<f64>" in str(expanded(before))
+
+
 @pytest.mark.parametrize(
     ("name", "type", "attributes", "blocker"),
     [
         ("stablehlo.tan", "tensor<f64>", HIGHEST, "result_accuracy"),
+        ("stablehlo.tanh", "tensor<f32>", tolerating("rtol = 1.0e-9"), "result_accuracy"),
+        ("stablehlo.exponential", "tensor<f32>", tolerating("atol = 1.0e-3"), "result_accuracy"),
         ("stablehlo.tan", "tensor<f8E3M4>", "", "f8E3M4"),
         ("chlo.bessel_i1e", "tensor<complex<f32>>", "", "chlo"),
         ("chlo.next_after", "tensor<f6E2M3FN>", "", "chlo"),

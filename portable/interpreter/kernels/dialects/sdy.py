@@ -11,11 +11,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from portable import ir
-from portable.errors import PortableError
 from portable.interpreter.grid import Grid
 from portable.interpreter.kernels.collectives import exchange
 from portable.interpreter.machine import Call
-from portable.interpreter.registry import kernel
+from portable.interpreter.registry import kernel, obstacle
 from portable.interpreter.scheduler import Task
 from portable.interpreter.values import Value, expect, failure, part
 from portable.ir.arrays import Array
@@ -65,7 +64,7 @@ class _Layout:
 
     def __init__(self, mesh: Mesh, manual: Sequence[str]) -> None:
         self._sizes = dict(mesh.axes)
-        self._manual = manual
+        self.manual = manual
         self.count = math.prod(self._sizes.values())
         # A mesh without axes may name the one device that it stands for.
         self._ids = mesh.device_ids if mesh.axes and mesh.device_ids else range(self.count)
@@ -77,18 +76,16 @@ class _Layout:
     def peers(self, device: int) -> list[int]:
         """The devices that differ from this one only along the manual axes."""
         own = self.coordinates(device)
-        line = [slice(None) if axis in self._manual else own[axis] for axis in self._sizes]
+        line = [slice(None) if axis in self.manual else own[axis] for axis in self._sizes]
         ids = np.array(self._ids).reshape(tuple(self._sizes.values()))
         return list(map(int, part(ids, *line).ravel()))
 
     def splits(self, sharding: Sharding, at: Mapping[str, int]) -> list[tuple[int, int]]:
         """For each dimension, the number of blocks and the one at these coordinates."""
-        if any(axis.name in self._manual for axis in sharding.unreduced):
-            raise PortableError("cannot-run", "a manual axis is left unreduced")
         splits = []
         for dimension in sharding.dimensions:
             count, index = 1, 0
-            for name in [axis.name for axis in dimension.axes if axis.name in self._manual]:
+            for name in [axis.name for axis in dimension.axes if axis.name in self.manual]:
                 count, index = count * self._sizes[name], index * self._sizes[name] + at[name]
             splits.append((count, index))
         return splits
@@ -103,12 +100,14 @@ def _shardings(form: ir.Form, name: str) -> Sequence[Sharding]:
     return shardings
 
 
-def _mesh(call: Call) -> Mesh:
-    shardings = [*_shardings(call.form, "in_shardings"), *_shardings(call.form, "out_shardings")]
-    module = call.process.program.module
+def _all_shardings(form: ir.Form) -> list[Sharding]:
+    return [*_shardings(form, "in_shardings"), *_shardings(form, "out_shardings")]
+
+
+def _mesh(form: ir.Form, module: ir.Op | None) -> Mesh:
     members = module.regions[0].ops if module else []
     named = {op.form.string("sym_name"): op.form for op in members if op.name == "sdy.mesh"}
-    for mesh in [sharding.mesh for sharding in shardings]:
+    for mesh in [sharding.mesh for sharding in _all_shardings(form)]:
         if isinstance(mesh, str) and mesh in named:
             mesh = sdy_attributes.read(named[mesh].attributes["mesh"])
         if isinstance(mesh, Mesh) and mesh.axes:
@@ -116,11 +115,23 @@ def _mesh(call: Call) -> Mesh:
     return Mesh(())
 
 
+def _layout(form: ir.Form, module: ir.Op | None) -> _Layout:
+    return _Layout(_mesh(form, module), sdy_attributes.read(form.attributes["manual_axes"]))
+
+
+@obstacle("sdy.manual_computation")
+def unreduced_manual_axis(op: ir.Op, module: ir.Op | None) -> str:
+    layout = _layout(op.form, module)
+    unreduced = {axis.name for sharding in _all_shardings(op.form) for axis in sharding.unreduced}
+    if layout.count > 1 and not unreduced.isdisjoint(layout.manual):
+        return "a manual axis is left unreduced"
+    return ""
+
+
 @kernel("sdy.manual_computation", role="passes")
 def manual_computation(call: Call, *operands: Array) -> Task:
     """The outermost one starts a process for each device; those inside it run in that process."""
-    layout = _Layout(_mesh(call), sdy_attributes.read(call.form.attributes["manual_axes"]))
-    grid = call.process.grid
+    layout, grid = _layout(call.form, call.process.program.module), call.process.grid
     if layout.count == 1:
         return (yield from named_computation(call, *operands))
     if grid.partitions == layout.count:

@@ -1,4 +1,4 @@
-"""The ops with which a program checks and shows its own values."""
+"""The ops with which a program checks its own values."""
 
 from __future__ import annotations
 
@@ -7,13 +7,12 @@ from collections.abc import Callable
 import numpy as np
 
 from portable import ir
-from portable.errors import PortableError, printable
+from portable.errors import PortableError
 from portable.interpreter.machine import Call
 from portable.interpreter.numerics import kind, sign_and_magnitude, to_double, widen
 from portable.interpreter.registry import kernel
 from portable.interpreter.values import Value, type_of
 from portable.ir.arrays import Array, to_array
-from portable.ir.locations import describe
 
 Test = Callable[[Array, Array], Array]
 
@@ -121,19 +120,6 @@ def call_expect_close(call: Call, actual: Array, expected: Array) -> list[Value]
 def call_eq(call: Call, actual: Array, expected: Array) -> list[Value]:
     _check_near(actual, expected, 1e-4)
     return [np.array(True) for _ in call.form.result_types]
-
-
-@kernel("interpreter.print", role="passes")
-def print_(call: Call, x: Array) -> list[Value]:
-    print(f"{printable(describe(call.op.location))}: {type_of(x)}\n{widen(x)}")
-    return []
-
-
-@kernel("interpreter.probe", role="passes")
-def probe(call: Call, x: Array) -> Array:
-    """Kept in memory for `check.expect_serialized_eq`: a program writes no files."""
-    call.process.program.probes.setdefault(call.form.string("probe_id"), []).append(x)
-    return x
 
 
 @kernel("check.expect_serialized_eq", role="passes")

@@ -1,0 +1,44 @@
+"""Which functions an op or another function refers to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from portable import ir
+
+CALLEE = {"func.call": "callee", "stablehlo.composite": "decomposition"}
+"""The attribute in which each op that calls a function names it."""
+
+
+def is_private(function: ir.Op) -> bool:
+    return function.form.string("sym_visibility", "public") == "private"
+
+
+def reachable(functions: Mapping[str, ir.Op], roots: Iterable[ir.Op]) -> dict[ir.Op, None]:
+    """The roots, and every function that they refer to, directly or not."""
+    reached = dict.fromkeys(roots)
+    pending = list(reached)
+    while pending:
+        for form in dict.fromkeys(op.form for op in pending.pop().walk()):
+            for function in map(functions.get, symbols(form.attributes)):
+                if function is not None and function not in reached:
+                    reached[function] = None
+                    pending.append(function)
+    return reached
+
+
+def callees(form: ir.Form) -> Iterable[str]:
+    """The functions that an op runs."""
+    if form.name in CALLEE:
+        return (form.symbol(CALLEE[form.name]),)
+    called = form.attributes.get("called_computations")
+    return symbols(called) if called else ()
+
+
+def symbols(attribute: ir.Tree) -> Iterator[str]:
+    """The names that an attribute refers to, at any depth."""
+    if isinstance(attribute, ir.SymbolAttr):
+        yield attribute.name
+    elif isinstance(attribute, ir.DictAttr | ir.ArrayAttr | ir.StructAttr):
+        for child in attribute.children():
+            yield from symbols(child)
