@@ -121,12 +121,19 @@ def _halves(x: Expr) -> tuple[Expr, Expr]:
     return high, x - high
 
 
+def _rounded(b: Builder, value: ir.Value, precision: ir.FloatType) -> ir.Value:
+    if precision.name != "tf32":
+        return shapes.convert(b, value, precision)
+    single = shapes.convert(b, value, ir.F32)  # No old target has tf32.
+    return b.op("reduce_precision", single, type=single.type, exponent_bits=8, mantissa_bits=10)
+
+
 _AS_CONVERSIONS = "a product of the highest precision in its algorithm's types"
 
 
 @steps("dot_general", "1.6", _AS_CONVERSIONS, may_round=True)
 def dot_algorithm(b: Builder, op: ir.Op) -> ir.Value | None:
-    """An algorithm of several passes, or in tf32, only approximates its accumulation type."""
+    """An algorithm of several passes only approximates its accumulation type."""
     algorithm = op.form.get("algorithm", ir.StructAttr)
     types = op.form.operand_types + op.form.result_types
     if not algorithm or not all(isinstance(ir.ranked(t).element, ir.FloatType) for t in types):
@@ -138,8 +145,8 @@ def dot_algorithm(b: Builder, op: ir.Op) -> ir.Value | None:
     for side, value in zip(("lhs", "rhs"), op.operands):
         precision = algorithm.fields[f"{side}_precision_type"]
         one_pass = algorithm.integer("num_primitive_operations") == 1
-        if one_pass and isinstance(precision, ir.FloatType) and precision.name != "tf32":
-            value = shapes.convert(b, value, precision)
+        if one_pass and isinstance(precision, ir.FloatType):
+            value = _rounded(b, value, precision)
         operands.append(shapes.convert(b, value, accumulation))
     type, highest = op.tensor.with_element(accumulation), ["HIGHEST"] * 2
     (product,) = b.restate(op, *operands, types=[type], algorithm=None, precision_config=highest)

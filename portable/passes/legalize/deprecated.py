@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from portable import ir
+from portable import ir, opset
 from portable.passes import shapes
 from portable.passes.builder import Builder, Rules
 from portable.passes.expressions import scalar_attribute
@@ -50,17 +50,21 @@ def cross_replica_sum(b: Builder, op: ir.Op) -> Sequence[ir.Value]:
     )
 
 
+def dot_numbers(dot: ir.Op) -> ir.StructAttr:
+    """What a `dot` contracts, as `dot_general` spells it."""
+    last = dot.form.operand().rank - 1
+    return opset.struct(
+        "stablehlo.dot", lhs_contracting_dimensions=[last], rhs_contracting_dimensions=[0]
+    )
+
+
 @rules("dot")
 def dot(b: Builder, op: ir.Op) -> ir.Value:
-    numbers = {
-        "lhs_contracting_dimensions": [op.form.operand().rank - 1],
-        "rhs_contracting_dimensions": [0],
-    }
     return b.op(
         "dot_general",
         *op.operands,
         type=op.type,
-        dot_dimension_numbers=numbers,
+        dot_dimension_numbers=dot_numbers(op),
         precision_config=op.form.attributes.get("precision_config"),
     )
 

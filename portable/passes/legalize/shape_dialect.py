@@ -18,7 +18,8 @@ from portable.passes.registry import register
 
 rules = Rules()
 further_rules = Rules()
-"""For `expand` only: the pass refuses or keeps these ops, as libStablehlo's does."""
+"""For `expand` and `refine`: the pass treats these ops as libStablehlo's does."""
+_pass_rules = Rules()
 _CAST = "builtin.unrealized_conversion_cast"
 LEFTOVERS = (_CAST, "arith.constant", "shape.cstr_broadcastable")
 """The rules look through these ops, which go once nothing uses them."""
@@ -27,13 +28,18 @@ LEFTOVERS = (_CAST, "arith.constant", "shape.cstr_broadcastable")
 @register("shape-legalize-to-stablehlo")
 def legalize_shapes(module: ir.Op) -> ir.Op:
     """Replace shape computations with StableHLO ops on tensors of i32."""
-    module = Builder(rules).run(foreign.checked(module))
+    module = Builder(Rules(rules, _pass_rules)).run(foreign.checked(module))
     for op in module.walk():
         illegal = op.form.dialect in ("shape", "tensor") or op.name == "arith.muli"
         if illegal and op.name != "tensor.cast":
             hint = "--expand (expand=True) has one." if op.name in further_rules.by_name else ""
             raise op.error("pass-failed", "this pass has no StableHLO equivalent for it", hint)
     return remove_leftovers(module)
+
+
+def legalize_further(module: ir.Op) -> ir.Op:
+    """An op that has no rule stays."""
+    return remove_leftovers(Builder(Rules(rules, further_rules)).run(foreign.checked(module)))
 
 
 def remove_leftovers(module: ir.Op) -> ir.Op:
@@ -243,13 +249,23 @@ def arithmetic(b: Builder, op: ir.Op) -> ir.Value:
     return _result(b, op, b.op(_ARITHMETIC[op.name], *operands))
 
 
-@rules(
+_SIZED_BY_OPERANDS = (
     "dynamic_broadcast_in_dim",
     "dynamic_iota",
     "dynamic_pad",
     "dynamic_reshape",
     "real_dynamic_slice",
 )
-def index_operands(b: Builder, op: ir.Op) -> Sequence[ir.Value] | None:
+
+
+@_pass_rules(*_SIZED_BY_OPERANDS)
+def index_operands(b: Builder, op: ir.Op) -> Replacement:
     operands = [_cast_in(b, op, v) if v.element is ir.INDEX else v for v in op.operands]
     return None if tuple(operands) == op.operands else b.restate(op, *operands)
+
+
+@further_rules(*_SIZED_BY_OPERANDS)
+def computed_index_operands(b: Builder, op: ir.Op) -> Replacement:
+    """Any other `index` is left alone: every target has that type, and none has a cast."""
+    computed = any(isinstance(v, ir.Op) and v.name in LEFTOVERS for v in op.operands)
+    return index_operands(b, op) if computed else None

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from portable import ir
-from portable.passes import shapes
+from portable.passes import metadata, shapes
 from portable.passes.builder import Builder, Replacement, Rules
 from portable.passes.expansion import reductions
 from portable.passes.expressions import Expr, clamp, expressions, round_even, where
@@ -94,7 +94,12 @@ def quantize(b: Builder, op: ir.Op) -> ir.Value:
 
 @rules("dot")
 def dot(b: Builder, op: ir.Op) -> Replacement:
-    return deprecated.dot(b, op) if is_quantized(op.form) else None
+    """`dot_general` allows fewer quantizations, but this one is replaced in turn, unchecked."""
+    if not is_quantized(op.form):
+        return None
+    form = metadata.restated(op.form, op.form.operand_types, None)
+    form = form.updated({"dot_dimension_numbers": deprecated.dot_numbers(op)})
+    return b.emit(ir.Op(form.replace(name="stablehlo.dot_general"), op.operands, (), op.location))
 
 
 @rules("convolution", "dot_general", "dynamic_conv")

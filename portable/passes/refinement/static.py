@@ -9,6 +9,7 @@ from portable.errors import PortableError
 from portable.ir.locations import describe
 from portable.passes import call_graph, cleanup, dynamism, matching, pipeline
 from portable.passes.builder import Builder, Replacement, Rules
+from portable.passes.legalize import shape_dialect
 from portable.passes.optimization import dynamic_shapes
 from portable.passes.optimization.folding import Folder
 from portable.passes.refinement import assertions, jax_calls, refiner
@@ -78,7 +79,7 @@ def refine(module: ir.Op, types: str) -> ir.Op:
     module = refine_arguments(module, types)
     name = entry_function(module).form.string("sym_name")
     if _uses(module, "shape", "tensor"):
-        module = pipeline.run(module, "shape-legalize-to-stablehlo")
+        module = shape_dialect.legalize_further(module)
     module = cleanup.remove_dead(Specializer(module, RULES, thorough=True).run())
     module = cleanup.merge_constants(cleanup.remove_uncalled(module, keep=name))
     _refuse_dynamic(module, name)

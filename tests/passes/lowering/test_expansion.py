@@ -89,7 +89,8 @@ CASES = [
         case(name, ["9xf32"], "9xf32", HIGHEST, tolerance=1e-6)
         for name in ("exponential", "tan", "exp2")
     ],
-    case("dot_general", ["2x3xf32", "3x2xf32"], "2x2xf32", algorithm("bf16"), tolerance=2e-2),
+    case("dot_general", ["2x3xf32", "3x2xf32"], "2x2xf32", algorithm("bf16")),
+    case("dot_general", ["2x3xf32", "3x2xf32"], "2x2xf32", algorithm("tf32")),
     case(
         "dot_general",
         ["2x3xf32", "3x2xf32"],
@@ -308,9 +309,18 @@ def test_the_shape_ops_that_libstablehlo_legalizes_chlo_to():
         : (tensor<f32>, tensor<2xindex>) -> tensor<?x?xf32>
       shape.assuming_yield %x : tensor<?x?xf32>
     }"""
-    after = expanded(program(body, "tensor<?xf32>", results="tensor<?x?xf32>"))
-    actual = portable.interpret(after, samples("tensor<3xf32>"))
-    assert_same(actual, [np.full((6, 3), 1.5, np.float32)])
+    before = program(body, "tensor<?xf32>", results="tensor<?x?xf32>")
+    static = portable.Module(passes.refine(text.parse(str(before)).ops[0], "tensor<3xf32>"))
+    assert "?" not in str(static)
+    for after in (expanded(before), static):
+        actual = portable.interpret(after, samples("tensor<3xf32>"))
+        assert_same(actual, [np.full((6, 3), 1.5, np.float32)])
+
+
+def test_a_shape_of_indices_needs_no_expansion():
+    parts = {"results": "tensor<?xf32>", "attributes": "iota_dimension = 0"}
+    before = one_op("stablehlo.dynamic_iota", "tensor<1xindex>", **parts)
+    assert str(expanded(before)) == str(before)
 
 
 def test_annotations_follow_the_values_that_they_describe():

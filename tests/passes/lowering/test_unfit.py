@@ -93,6 +93,14 @@ def test_a_legalization_names_the_op_and_the_constraint():
     assert "zero points" in reason
 
 
+def test_a_dot_that_dot_general_could_not_express_still_becomes_arithmetic():
+    type = "tensor<2x2x!quant.uniform<i8:f32, 0.5:20>>"
+    dot = one_op("stablehlo.dot", type, type, results=type)
+    arguments = [np.array([[22, 18], [24, 20]], np.int8)] * 2
+    after = portable.run_passes(dot, "stablehlo-legalize-quant-to-math")
+    assert portable.interpret(after, arguments)[0].tolist() == [[18, 18], [24, 16]]
+
+
 def test_chlo_with_no_valid_equivalent():
     shift = one_op("chlo.broadcast_shift_left", VECTOR, VECTOR, results=VECTOR)
     assert "integers" in refusal(shift, "chlo-legalize-to-stablehlo")
