@@ -1,9 +1,7 @@
 """StableHLO's versions, and what a target may be."""
 
-from __future__ import annotations
-
 import re
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from portable.errors import PortableError
 
@@ -20,12 +18,12 @@ class Version(NamedTuple):
         return f"{self.major}.{self.minor}.{self.patch}"
 
     @property
-    def opset(self) -> Version:
+    def opset(self) -> Self:
         """A patch number never changes the op set."""
-        return Version(self.major, self.minor)
+        return self._replace(patch=0)
 
     @classmethod
-    def parse(cls, text: str) -> Version:
+    def parse(cls, text: str) -> Self:
         """`X.Y.Z` or `X.Y`, in or out of the supported range."""
         match = re.fullmatch(r"([0-9]{1,9})\.([0-9]{1,9})(?:\.([0-9]{1,9}))?", text)
         if not match:

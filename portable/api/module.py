@@ -12,10 +12,12 @@ from portable.api.runtime import building
 class Module:
     """A verified StableHLO program. It never changes. `parse_module` and `load` make one."""
 
-    __slots__ = ("__weakref__", "_root")
+    __slots__ = ("__weakref__", "_columns", "_root")
 
-    def __init__(self, root: ir.Op) -> None:
+    def __init__(self, root: ir.Op, columns: ir.Columns | None = None) -> None:
         self._root = root
+        self._columns = columns
+        """The same ops as `ir.flatten` lists them, if whatever made the module had that too."""
 
     def to_text(self, generic: bool = False, debug_info: bool = False) -> str:
         """The text that libStablehlo prints; with `debug_info`, with locations."""

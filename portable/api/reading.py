@@ -1,7 +1,5 @@
 """From any format to a verified program."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeAlias, overload
@@ -38,7 +36,9 @@ class Loaded(NamedTuple):
 
     @property
     def module(self) -> Module:
-        return Module(self.columns.ops[0])
+        # Bytecode lists its tables in an order of its own, which must not show in what we write.
+        in_order = self.format in ("text", "flatbuffer")
+        return Module(self.columns.ops[0], self.columns if in_order else None)
 
 
 def decode(data: memoryview, name: str = "") -> Loaded:
@@ -99,13 +99,13 @@ def _text_is_no_artifact() -> PortableError:
 def columns_of(module: ModuleLike) -> ir.Columns:
     """The verified program that a `module` argument stands for."""
     if isinstance(module, Module):
-        columns = ir.flatten(module._root)
+        columns = module._columns or ir.flatten(module._root)
         opset.verify(columns, trust_other_dialects=True)
         return columns
     if isinstance(module, str):
         return _parse(module)
     if isinstance(module, bytes | bytearray | memoryview):
-        return decode_program(sources.read(module)).columns
+        return columns_of(decode_program(sources.read(module)).module)
     if hasattr(getattr(module, "operation", None), "get_asm"):
         # Generic text is the one spelling that means the same in every release of the bindings.
         source = module.operation.get_asm(
@@ -132,7 +132,8 @@ def _parse(source: str) -> ir.Columns:
 def parse_module(text: str | bytes) -> Module:
     """Parse and verify MLIR text, pretty or generic, or plain StableHLO bytecode."""
     with building():
-        return Module(root_of(text))
+        columns = columns_of(text)
+        return Module(columns.ops[0], columns)
 
 
 def load(source: Source) -> Module:

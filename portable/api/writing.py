@@ -1,11 +1,9 @@
 """From a verified program to any format."""
 
-from __future__ import annotations
-
 import os
 import warnings
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from portable import artifact, ir, progress, text, versions, vhlo
 from portable.api import destinations, expansion, reading, sources
@@ -31,7 +29,7 @@ class Options(NamedTuple):
     metadata: Mapping[str, Any] | None = None
     compress_weights: bool = False
 
-    def checked(self, formats: tuple[str, ...]) -> Options:
+    def checked(self, formats: tuple[str, ...]) -> Self:
         if self.format not in formats:
             hint = did_you_mean(str(self.format), formats)
             if self.format == "jaxexport":
@@ -180,7 +178,7 @@ def encode_loaded(
     if options.format == "text" and keep_target and not options.expand:
         pieces = _print(loaded.columns, options)  # Text has no target, so nothing is gated.
     else:
-        pieces = encode(loaded.columns, options)
+        pieces = encode(reading.columns_of(loaded.module), options)
     if dropped:
         message = f"the {options.format} output drops {', '.join(dropped)}"
         warnings.warn(message, PortableWarning, stacklevel=3)

@@ -1,7 +1,5 @@
 """Whole artifacts: the envelope, its digest and the segments."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
 from itertools import chain

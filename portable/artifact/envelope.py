@@ -1,7 +1,5 @@
 """The head of an artifact: everything but its weights. See schemas/artifact.fbs."""
 
-from __future__ import annotations
-
 from array import array
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import argparse
-import importlib
 import os
 import sys
 import warnings
 from collections.abc import Callable, Sequence
-from types import ModuleType
+from functools import partial
 from typing import Any
 
 from portable import versions
@@ -23,7 +22,9 @@ TARGET_HELP = (
 class Parser(argparse.ArgumentParser):
     def __init__(self, **settings: Any) -> None:
         # An abbreviation that works today would break when a flag is added.
-        super().__init__(allow_abbrev=False, **settings)
+        # Without a width, argparse imports shutil and its compressors to measure the terminal.
+        formatter = partial(settings.pop("formatter_class", argparse.HelpFormatter), width=88)
+        super().__init__(allow_abbrev=False, formatter_class=formatter, **settings)
 
     def add_version(self) -> None:
         supported = f"StableHLO {versions.MINIMUM} to {versions.CURRENT}"
@@ -81,28 +82,3 @@ def drop_unwritten_output() -> None:
             sys.stdout.flush()
     except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-
-def import_flatbuffers_without_numpy() -> None:
-    """flatbuffers imports NumPy for calls that we don't make; that doubles a small job's time.
-
-    It gets a stand-in that imports the real one on first use.
-    """
-    if "numpy" in sys.modules:
-        return
-    stand_in = ModuleType("numpy")
-
-    def withdraw() -> None:
-        if sys.modules.get("numpy") is stand_in:
-            del sys.modules["numpy"]
-
-    def forward(name: str) -> Any:
-        withdraw()
-        return getattr(importlib.import_module("numpy"), name)
-
-    vars(stand_in)["__getattr__"] = forward
-    sys.modules["numpy"] = stand_in
-    try:
-        importlib.import_module("flatbuffers")
-    finally:
-        withdraw()

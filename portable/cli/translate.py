@@ -6,12 +6,13 @@ import argparse
 from collections.abc import Sequence
 
 from portable import versions
-from portable.cli import flags, process
+from portable.cli import flags, process, startup
 
 # The rest is imported by the job that needs it: a small job is mostly start-up.
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    startup.import_pipelines(own_process=arguments is None)
     return process.run(_translate, arguments)
 
 
@@ -51,7 +52,6 @@ def _translate(arguments: Sequence[str]) -> int:
         parser.error(f"--serialize needs --target: {process.TARGET_HELP}")
     if options.job is _serialize and options.split_input_file:
         parser.error("an artifact holds one program, so --serialize cannot split its input")
-    process.import_flatbuffers_without_numpy()
     return int(options.job(options))
 
 

@@ -67,6 +67,7 @@ class FloatAttr(Attribute):
 class StringAttr(Attribute):
     __slots__ = __match_args__ = ("value",)
     value: str
+    is_textual = True
 
     def __new__(cls, value: str) -> Self:
         return intern(cls, value)
@@ -105,11 +106,16 @@ class SymbolAttr(Attribute):
 
 
 class ArrayAttr(Attribute):
-    __slots__ = __match_args__ = ("items",)
+    __slots__ = ("is_textual", "items")
+    __match_args__ = ("items",)
     items: tuple[Attribute, ...]
 
     def __new__(cls, items: Iterable[Attribute] = ()) -> Self:
         return intern(cls, tuple(items))
+
+    def _fill(self, fields: Fields) -> None:
+        self.items = fields[0]
+        self.is_textual = self._measure(self.items)
 
     def children(self) -> Iterable[Tree]:
         return self.items
@@ -136,7 +142,8 @@ class DenseArrayAttr(Attribute):
 class DictAttr(Attribute):
     """Entries are sorted by the bytes of their names, as in MLIR."""
 
-    __slots__ = __match_args__ = ("entries",)
+    __slots__ = ("entries", "is_textual")
+    __match_args__ = ("entries",)
     entries: dict[str, Attribute]
 
     def __new__(cls, entries: Mapping[str, Attribute] | None = None) -> Self:
@@ -144,9 +151,9 @@ class DictAttr(Attribute):
 
     def _fill(self, fields: Fields) -> None:
         self.entries = dict(fields)
-        if not "".join(self.entries).isascii():
+        if len(fields) > 1 and not "".join(self.entries).isascii():
             self.entries = dict(sorted(fields, key=lambda entry: to_bytes(entry[0])))
-        self._measure(self.entries.values())
+        self.is_textual = self._measure(self.entries.values())
 
     def children(self) -> Iterable[Tree]:
         return self.entries.values()

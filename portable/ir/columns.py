@@ -155,12 +155,14 @@ def _check_counts(columns: Columns) -> None:
 
 class _Builder:
     def __init__(self, columns: Columns) -> None:
-        location = columns.locations.__getitem__
-        forms = map(columns.forms.__getitem__, columns.op_forms)
-        self.rows = zip(forms, map(location, columns.op_locations))
+        forms, places = list(columns.forms), list(columns.locations)
+        self.rows = zip(
+            [forms[index] for index in columns.op_forms],
+            [places[index] for index in columns.op_locations],
+        )
         self.shapes = zip(columns.region_sizes, columns.region_arguments)
-        places = map(location, columns.argument_locations)
-        self.arguments = map(Argument, columns.argument_types, places)
+        argument_places = [places[index] for index in columns.argument_locations]
+        self.arguments = map(Argument, columns.argument_types, argument_places)
         self.distances = iter(columns.operands)
         self.ops: list[Op] = []
         self.stack: list[Value] = []
@@ -173,47 +175,57 @@ class _Builder:
         return self.ops
 
     def fill(self, size: int, argument_count: int, depth: int) -> Region:
-        limits.REGION_DEPTH.check(depth)
+        """This loop is most of the time of a load, so constructors are inlined."""
         ops, stack, distances, new = self.ops, self.stack, self.distances, object.__new__
-        region, visible = Region(islice(self.arguments, argument_count)), len(stack)
-        stack += region.arguments
-        body = region.ops
-        operands: tuple[Value, ...]
+        region, visible = new(Region), len(stack)
+        region.arguments = arguments = tuple(islice(self.arguments, argument_count))
+        region.ops = body = []
+        stack += arguments
         for form, place in islice(self.rows, size):
+            op = new(Op)
+            op.form = form
+            op.type = form.type
+            op.regions = ()
+            op.location = place
             stated = form.operand_types
-            count = len(stated)
-            if count == 2:
-                a, b = operands = (stack[~next(distances)], stack[~next(distances)])
-                fits = a.type is stated[0] and b.type is stated[1]
+            if (count := len(stated)) == 2:
+                op.operands = (a := stack[~next(distances)], b := stack[~next(distances)])
+                if a.type is not stated[0] or b.type is not stated[1]:
+                    raise _mismatch(op)
             elif count == 1:
-                operands = (a := stack[~next(distances)],)
-                fits = a.type is stated[0]
-            elif count:
-                operands = tuple([stack[~next(distances)] for _ in stated])
-                fits = tuple([value.type for value in operands]) == stated
+                op.operands = (a := stack[~next(distances)],)
+                if a.type is not stated[0]:
+                    raise _mismatch(op)
             else:
-                operands, fits = (), True
-            if not fits:
-                raise _mismatch(Op(form, operands, (), place))
-            if form.is_plain:
-                op = new(Op)  # Op.__init__, inlined: this loop is most of the time of a load.
-                op.form = form
-                op.type = form.type
-                op.operands = operands
-                op.regions = ()
-                op.location = place
-                ops.append(op)
-                stack.append(op)
-            else:
-                ops.append(op := Op(form, operands, (), place))
-                if form.region_count:
-                    shapes = islice(self.shapes, form.region_count)
-                    op.regions = tuple([self.fill(*shape, depth + 1) for shape in shapes])
-                    if len(op.regions) != form.region_count:
-                        raise IndexError
-                stack += op.results
+                op.operands = self.operands(op) if count else ()
+            ops.append(op)
             body.append(op)
-        if len(body) != size or len(region.arguments) != argument_count:
+            if form.is_plain:
+                stack.append(op)
+                continue
+            if form.region_count:
+                op.regions = self.regions(form.region_count, depth + 1)
+            if (count := len(form.result_types)) == 1:
+                stack.append(op)
+            elif count:
+                stack += op.make_results()
+        if len(body) != size or len(arguments) != argument_count:
             raise IndexError
         del stack[visible:]
         return region
+
+    def operands(self, op: Op) -> tuple[Value, ...]:
+        stack, stated = self.stack, op.form.operand_types
+        values = [stack[~distance] for distance in islice(self.distances, len(stated))]
+        if tuple([value.type for value in values]) != stated:
+            raise _mismatch(op)
+        return tuple(values)
+
+    def regions(self, count: int, depth: int) -> tuple[Region, ...]:
+        if depth > limits.REGION_DEPTH.most:
+            raise limits.REGION_DEPTH.error()
+        regions = []
+        for _ in range(count):
+            size, argument_count = next(self.shapes)
+            regions.append(self.fill(size, argument_count, depth))
+        return tuple(regions)

@@ -1,7 +1,5 @@
 """Floating-point formats: between bits, Python floats and MLIR's decimal spelling."""
 
-from __future__ import annotations
-
 import math
 import struct
 from typing import Literal, NamedTuple

@@ -66,6 +66,9 @@ class Tree(Interned):
     __slots__ = ("depth", "parts")
     depth: int
     parts: int
+    is_textual = False
+    """A string, or lists and dictionaries of strings. No walk has anything to find in those, and a
+    function may have thousands."""
 
     def _fill(self, fields: Fields) -> None:
         super()._fill(fields)
@@ -75,9 +78,11 @@ class Tree(Interned):
         """The types and attributes directly inside this one."""
         return ()
 
-    def _measure(self, children: Iterable[Tree]) -> None:
-        depth, parts = 0, 1
+    def _measure(self, children: Iterable[Tree]) -> bool:
+        """Also says whether all the children are textual."""
+        depth, parts, are_textual = 0, 1, True
         for child in children:
+            are_textual = are_textual and child.is_textual
             parts += child.parts
             if child.depth >= depth:
                 depth = child.depth + 1
@@ -85,3 +90,4 @@ class Tree(Interned):
             limits.NESTING.check(depth)
             limits.PARTS.check(parts)
         self.depth, self.parts = depth, parts
+        return are_textual

@@ -88,9 +88,13 @@ class Op(Value):
         self.operands = operands
         self.regions = regions
         self.location = location
-        self._results: tuple[Result, ...] = ()
         if len(form.result_types) > 1:
-            self._results = tuple([Result(self, i, t) for i, t in enumerate(form.result_types)])
+            self.make_results()
+
+    def make_results(self) -> tuple[Result, ...]:
+        """The last step of making an op that has several."""
+        self._results = tuple([Result(self, i, t) for i, t in enumerate(self.form.result_types)])
+        return self._results
 
     @property
     def name(self) -> str:
@@ -98,7 +102,8 @@ class Op(Value):
 
     @property
     def results(self) -> tuple[Value, ...]:
-        return (self,) if len(self.form.result_types) == 1 else self._results
+        count = len(self.form.result_types)
+        return (self,) * count if count < 2 else self._results
 
     def walk(self) -> Iterator[Op]:
         """This op and all inside it, in the order of the text."""

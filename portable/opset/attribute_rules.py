@@ -48,7 +48,7 @@ COMPOUND = frozenset((ir.DictAttr, ir.ArrayAttr, ir.StructAttr, ir.EnumAttr, ir.
 def check_attribute(attribute: ir.Tree, types: TypeBits, valid: set[ir.Tree]) -> None:
     """Check an attribute and all inside it, and add them to those known to be `valid`."""
     for child in attribute.children():
-        if type(child) in COMPOUND and child not in valid:
+        if type(child) in COMPOUND and not child.is_textual and child not in valid:
             check_attribute(child, types, valid)
     if isinstance(attribute, ir.StructAttr):
         _check_struct(attribute)

@@ -1,7 +1,5 @@
 """The enums and structured attributes of the op set, and the kinds that an op's attribute has."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any, NamedTuple
 

@@ -21,8 +21,6 @@ result's shape (`C3,C4` for one label each), its element type, the `count` of op
 or the range of an attribute.
 """
 
-from __future__ import annotations
-
 import functools
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar

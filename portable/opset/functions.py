@@ -92,7 +92,7 @@ def _check_function(form: ir.Form) -> None:
             continue
         if len(lists.items) != len(types):
             raise Broken("", f"{name} has {len(lists.items)} entries, but needs {len(types)}")
-        for attributes in lists.items:
+        for attributes in dict.fromkeys(lists.items):
             if isinstance(attributes, ir.DictAttr):
                 _check_prefixed(owner, attributes)
 

@@ -8,6 +8,9 @@ rest are looked up. Whatever is unusual, every error included, is left to the pa
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
+from itertools import accumulate, count, repeat
+from operator import add
 from typing import TYPE_CHECKING
 
 from portable import ir
@@ -17,10 +20,12 @@ from portable.text.lexer import SIMPLE_TENSOR
 
 if TYPE_CHECKING:
     from portable.text.parser import Parser
+    from portable.text.syntax.model import Draft
 
-_LONGEST = 2000
-_split_at_names = re.compile(r"(%[\w#]++)", re.ASCII).split
-_is_new_name = re.compile(r"%[A-Za-z_]\w*+").fullmatch
+_PAGE = 1 << 15
+_NAME = "\0"
+"""Stands for a value's name in a skeleton, which is a line without its names."""
+_split_at_names = re.compile(r"(%(?:[0-9]++|[A-Za-z_]\w*+)(?:#[0-9]++)?)", re.ASCII).split
 _is_simple_tensor = re.compile(SIMPLE_TENSOR).fullmatch
 _ALIAS_LINE = (
     r"(#loc[0-9]*+) = loc\((?:callsite\((#loc[0-9]*+) at (#loc[0-9]*+)\)"
@@ -30,19 +35,35 @@ _ALIAS_LINE = (
 # These begin no op, but could continue the one on the line above.
 _CONTINUATIONS = frozenset(("loc", "attributes", "reducer", "to", "->", *",:=<([{"))
 
-# The form, the forms in the body of a `reduce … applies`, and the column of the op's name when the
-# result's name is left out.
-Known = tuple[ir.Form, tuple[ir.Form, ir.Form] | None, int]
+# The form, the forms in the body of a `reduce … applies`, the column of the op's name when the
+# result's name is left out, and the location if the line states one.
+Known = tuple[ir.Form, tuple[ir.Form, ir.Form] | None, int, ir.Location | None]
+
+
+class _Page:
+    """Some whole lines, cut at their names all at once."""
+
+    def __init__(self, text: str, start: int) -> None:
+        piece = text[start : text.rfind("\n", start, start + _PAGE) + 1].replace(_NAME, "\r")
+        parts = _split_at_names(piece)
+        self.skeletons = _NAME.join(parts[::2]).split("\n")
+        """The last is empty, and never known."""
+        self.names = parts[1::2]
+        self.firsts = list(accumulate(map(str.count, self.skeletons, repeat(_NAME)), initial=0))
+        """Where each line's names begin."""
+        ends = accumulate(map(len, piece.split("\n")[:-1]), initial=start)
+        self.starts = list(map(add, ends, count()))
 
 
 class LineCache:
     def __init__(self) -> None:
         self.known: dict[str, Known] = {}
-        """By a line without its names and location."""
+        """By skeleton, with a location or without."""
         self.similar: dict[tuple[str, bool], Known] = {}
-        """By the same without its types, and whether those are a function type."""
+        """By a skeleton without its types, and whether those are a function type."""
         self.locations: dict[str, ir.Location] = {}
         """By the text after `loc` that ends a line."""
+        self.page = _Page("", 0)
 
     def take_ops(self, p: Parser, ops: list[ir.Op]) -> None:
         """Add at least one op: the known lines from here on, and one that the parser reads."""
@@ -50,72 +71,74 @@ class LineCache:
         if not start or p.token[:1] != "%":
             ops.append(p.op()[0])
             return
-        count = len(ops)
-        previous, start, parts = self._take_known(p, ops, start)
-        if len(ops) > count:
-            p.located += ops[count:]
-            p.seek(start - 1)
+        if not self.page.starts[0] <= start < self.page.starts[-1]:
+            self.page = _Page(p.text, start)
+        page, first = self.page, bisect_left(self.page.starts, start)
+        row = self._take_known(p, ops, first)
+        skeleton = page.skeletons[row]
+        if row > first:
+            p.located += ops[first - row :]
+            p.seek(page.starts[row] - 1)
             if p.token in _CONTINUATIONS:
                 ops.pop()
                 p.values.popitem()
-                p.seek(previous)
-                parts = []
-            elif len(parts) < 3 or p.start != start + len(parts[0]):
+                p.seek(page.starts[row - 1])
+                skeleton = ""
+            elif not skeleton or p.start != page.starts[row] + skeleton.find(_NAME):
                 return
         op, draft = p.op()
         ops.append(op)
+        if op.form.is_plain or (draft.applies and len(op.results) == 1):
+            names = page.names[page.firsts[row] : page.firsts[row + 1]]
+            self._learn(p, op, draft, skeleton, names, page.starts[row])
+
+    def _learn(
+        self, p: Parser, op: ir.Op, draft: Draft, skeleton: str, names: list[str], start: int
+    ) -> None:
+        """Remember a line that was all of one op, with no name but its result and operands."""
+        head, has_location, tail = skeleton.rpartition(" loc")
+        key = head if has_location else tail
         if (
-            len(parts) > 2
-            and (op.form.is_plain or (draft.applies and len(op.results) == 1))
-            and draft.end == start + len(head := "".join(parts))
-            and draft.operand_names == parts[3::2]
-            and p.values.get(parts[1]) is op
-            and head.isascii()
+            names
+            and draft.operand_names == names[1:]
+            and p.values.get(names[0]) is op
+            and key.count(_NAME) == len(names)
+            and draft.end == start + len(key) + len("".join(names)) - len(names)
+            and key.isascii()
+            and "\r" not in key
         ):
             anchor = draft.anchor if p.keep_locations else draft.start
-            key = "\n".join(parts[::2])
-            known = self.known[key] = (op.form, draft.applies, anchor - start - len(parts[1]) + 1)
+            column = anchor - start - len(names[0]) + 1
+            known = self.known[key] = (op.form, draft.applies, column, None)
             before, _, stated = key.rpartition(" : ")
             if draft.types_at == draft.end - len(stated):
                 self.similar[before, stated[0] == "("] = known
 
-    def _take_known(self, p: Parser, ops: list[ir.Op], start: int) -> tuple[int, int, list[str]]:
-        """Gives the starts of the last line taken and of the next, and the next line's parts."""
-        known, places = self.known, self.locations
-        text, values, filename = p.text, p.values, p.filename
-        previous, line, stop, new, join = start, 0, p.next_report, object.__new__, "\n".join
+    def _take_known(self, p: Parser, ops: list[ir.Op], row: int) -> int:
+        """Gives the page's first line that it does not take."""
+        page, known, values, new = self.page, self.known.get, p.values, object.__new__
+        skeletons, names, at, line = page.skeletons, page.names, page.firsts[row], 0
         operands: tuple[ir.Value, ...]
-        while start <= stop and (end := text.find("\n", start, start + _LONGEST)) >= 0:
-            head, has_location, tail = text[start:end].rpartition(" loc")
-            parts = _split_at_names(head if has_location else tail)
-            key = join(parts[::2])
-            if (found := known.get(key) or self._with_other_types(p, key)) is None:
-                return previous, start, parts
-            form, applies, column = found
+        while found := known(skeletons[row]) or self._look_closer(p, row):
+            form, applies, column, location = found
+            stated, name = form.operand_types, names[at]
             try:
-                if len(parts) == 5:
-                    operands = (values[parts[3]],)
-                    given: tuple[ir.Type, ...] = (operands[0].type,)
-                elif len(parts) == 7:
-                    a, b = operands = (values[parts[3]], values[parts[5]])
-                    given = (a.type, b.type)
+                if (size := len(stated)) == 1:
+                    operands = (a := values[names[at + 1]],)
+                    fits = a.type is stated[0]
+                elif size == 2:
+                    operands = (a := values[names[at + 1]], b := values[names[at + 2]])
+                    fits = a.type is stated[0] and b.type is stated[1]
                 else:
-                    operands = tuple(map(values.__getitem__, parts[3::2]))
-                    given = tuple([value.type for value in operands])
+                    operands = tuple(map(values.__getitem__, names[at + 1 : at + 1 + size]))
+                    fits = not size or tuple([value.type for value in operands]) == stated
             except KeyError:
                 break
-            name = parts[1]
-            if given != form.operand_types or name in values:
+            if not fits or name in values or "#" in name:
                 break
-            if not name[1:].isdigit() and not _is_new_name(name):
-                break
-            if has_location:
-                if (location := places.get(tail) or self._location(p, tail, end)) is None:
-                    break
-                line = 0
-            else:
-                line = line + 1 if line else p.line_and_column(start)[0]
-                location = ir.FileLoc(filename, (line, column + len(name)))
+            if location is None:
+                line = line or p.line_and_column(page.starts[row])[0] - row
+                location = ir.FileLoc(p.filename, (line + row, column + len(name)))
             op = values[name] = new(ir.Op)  # Op.__init__, inlined: most of a parse is this loop.
             op.form = form
             op.type = form.type
@@ -123,14 +146,32 @@ class LineCache:
             op.location = location
             op.regions = (p.applied(applies, location),) if applies else ()
             ops.append(op)
-            previous, start = start, end + 1
-        return previous, start, []
+            at += size + 1
+            row += 1
+        return row
+
+    def _look_closer(self, p: Parser, row: int) -> Known | None:
+        """A line that is new only in its location or its types."""
+        skeleton = self.page.skeletons[row]
+        head, has_location, tail = skeleton.rpartition(" loc")
+        if not has_location:
+            return self._with_other_types(p, tail)
+        found = self.known.get(head) or self._with_other_types(p, head)
+        if found is None or found[3] or _NAME in tail or "\r" in tail:
+            return None
+        location = self.locations.get(tail) or self._location(
+            p, tail, self.page.starts[row + 1] - 1
+        )
+        if location is None:
+            return None
+        known = self.known[skeleton] = (found[0], found[1], found[2], location)
+        return known
 
     def _with_other_types(self, p: Parser, key: str) -> Known | None:
         before, _, stated = key.rpartition(" : ")
         if (similar := self.similar.get((before, stated[:1] == "("))) is None:
             return None
-        like, _, column = similar
+        like, _, column, _ = similar
         try:
             if stated[:1] != "(":
                 if not _is_simple_tensor(stated):
@@ -145,7 +186,7 @@ class LineCache:
         except PortableError:
             return None
         form = ir.Form(like.name, like.attributes, inputs, (result,))
-        known = self.known[key] = (form, None, column)
+        known = self.known[key] = (form, None, column, None)
         return known
 
     def _location(self, p: Parser, tail: str, end: int) -> ir.Location | None:

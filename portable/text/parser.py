@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from portable import ir, limits, opset, progress
-from portable.errors import PortableError, did_you_mean
+from portable.errors import PortableError
 from portable.text import attributes, completion, dense, locations, syntax, types
 from portable.text.lexer import SIMPLE_TENSOR, Lexer, clipped
 from portable.text.lines import LineCache
@@ -42,6 +42,7 @@ class Parser(Lexer):
         self.locations: dict[tuple[object, ...], ir.Location] = {}
         self.located: list[ir.Op | ir.Argument] = []
         """All that may hold an AliasUse."""
+        self.unknown_attributes: set[tuple[str, str]] = set()
         self.values: dict[str, ir.Value] = {}
         self.outer_values: list[dict[str, ir.Value]] = []
         self.resources: dict[str, memoryview] | None = None
@@ -156,14 +157,13 @@ class Parser(Lexer):
         return draft
 
     def _unknown_op(self, name: str, start: int) -> PortableError:
-        dialect = name.partition(".")[0]
-        hint = did_you_mean(name, [*opset.OPS, "module", "return", "call"])
-        if "." in name and dialect not in completion.CLOSED_DIALECTS:
+        from portable.text.misspellings import op_hint
+
+        is_closed = "." not in name or name.partition(".")[0] in completion.CLOSED_DIALECTS
+        reason = f"there is no op '{clipped(name)}'"
+        if not is_closed:
             reason = f"the syntax of '{clipped(name)}' is unknown, as it is not a StableHLO op"
-            generic = "Print the program in generic form (--mlir-print-op-generic), or convert it."
-            hint = did_you_mean(name, opset.OPS) if dialect not in ("mhlo", "vhlo") else ""
-            return self.error(reason, start, "unknown-op", f"{hint} {generic}".strip())
-        return self.error(f"there is no op '{clipped(name)}'", start, "unknown-op", hint)
+        return self.error(reason, start, "unknown-op", op_hint(name, is_closed))
 
     def _generic(self) -> Draft:
         start, name = self.start, self.string()
@@ -210,7 +210,7 @@ class Parser(Lexer):
         if draft.applies:
             draft.regions = [self.applied(draft.applies, location)]
         if draft.declared is not None:
-            completion.complete(draft, draft.declared, location, self.located)
+            completion.complete(self, draft, draft.declared, location)
         entries = ir.DictAttr(draft.attributes) if draft.attributes else ir.NO_ATTRIBUTES
         form = ir.Form(draft.name, entries, actual, draft.result_types, len(draft.regions))
         op = ir.Op(form, operands, tuple(draft.regions), location)

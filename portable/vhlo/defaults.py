@@ -1,7 +1,5 @@
 """The default values that the history names. They are as frozen as the history is."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 

@@ -1,9 +1,7 @@
 """What a type or an attribute needs of a target. The gate looks inside all of them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 from portable import ir
 from portable.versions import MINIMUM, OTHER_DIALECTS, Version
@@ -21,7 +19,7 @@ class Need(NamedTuple):
     path: tuple[str, ...] = ()
     """The keys that lead to the value, inside an attribute."""
 
-    def under(self, key: str) -> Need:
+    def under(self, key: str) -> Self:
         return self._replace(path=(key, *self.path))
 
 
@@ -76,7 +74,7 @@ class Gate(dict[ir.Tree, tuple[Need, ...]]):
 
     def __missing__(self, tree: ir.Tree) -> tuple[Need, ...]:
         # The first cases are those of which a program has thousands.
-        if type(tree) is ir.StringAttr:
+        if tree.is_textual:
             return ()
         if type(tree) is ir.TensorType and not tree.encoding:
             needs = self[tree.element]

@@ -3,8 +3,6 @@
 Append only: a line that has been released never changes. Nothing here is read from `opset`.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from portable.versions import Version

@@ -98,9 +98,10 @@ class Survey:
             for form, head in zip(columns.forms, self._heads)
         )
         gate = self._unconverted if foreign else self._converted
-        for type, place in zip(columns.argument_types, columns.argument_locations):
-            for need in gate[type]:
-                yield need, 1, columns.locations[place]
+        if any(map(gate.__getitem__, set(columns.argument_types))):
+            for type, place in zip(columns.argument_types, columns.argument_locations):
+                for need in gate[type]:
+                    yield need, 1, columns.locations[place]
 
     def _of_locations(self) -> Iterable[tuple[Need, int, ir.Location]]:
         for location in [place for place in self.columns.locations if type(place) is ir.FusedLoc]:

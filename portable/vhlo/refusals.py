@@ -1,7 +1,5 @@
 """What a whole program needs of a target, and the refusal when the target falls short."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -53,7 +53,7 @@ class _Converter(dict[ir.Attribute, ir.Attribute]):
 
     def __missing__(self, value: ir.Attribute) -> ir.Attribute:
         made = value
-        if type(value) is ir.StringAttr:
+        if value.is_textual:
             return value
         if type(value) is ir.DictAttr:
             entries = [*map(self.__getitem__, value.entries.values())]

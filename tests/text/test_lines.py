@@ -40,6 +40,10 @@ FAULTS = (
     ("\n", "\n, "),
     ("\n", " x\n"),
     (")\n", "\n"),
+    ("%", "\0"),
+    (" :", "\0:"),
+    ('"inline"', '"%a"'),
+    ("\n", " %77 = stablehlo.negate %a : tensor<2xf32>\n"),
 )
 ALIASES = (
     "#loc{i} = loc(callsite(#loc at #loc1))",
@@ -83,6 +87,14 @@ def test_the_cache_changes_nothing(source):
     ):
         expected = outcome(source)
     assert outcome(source) == expected
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(programs(), st.integers(1, 300))
+def test_where_a_page_ends_changes_nothing(source, size):
+    with mock.patch("portable.text.lines._PAGE", size):
+        found = outcome(source)
+    assert found == outcome(source)
 
 
 def test_only_the_first_of_similar_lines_is_parsed():

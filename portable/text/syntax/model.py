@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from portable import ir
 from portable.errors import PortableError
@@ -18,13 +18,16 @@ GAP = "\0"
 """Marks an operand in the text of a form. Printed strings escape it."""
 
 
-class Parameter(NamedTuple):
+class Parameter:
     """A region's argument, before the region gives it a scope."""
 
-    name: str
-    position: int
-    type: ir.Type
-    location: ir.Location | None = None
+    def __init__(
+        self, name: str, position: int, type: ir.Type, location: ir.Location | None = None
+    ) -> None:
+        self.name = name
+        self.position = position
+        self.type = type
+        self.location = location
 
 
 class Draft:
