@@ -22,6 +22,7 @@ class _Rows:
         self.number_counts: list[int] = []
         self.numbers: list[int] = []
         self.by_text: dict[str, int] = {}
+        self._by_content: dict[tuple[object, ...], int] = {}
 
     def add(self, kind: int, references: list[int], numbers: Sequence[int]) -> int:
         self.kinds.append(kind)
@@ -30,6 +31,12 @@ class _Rows:
         self.number_counts.append(len(numbers))
         self.numbers += numbers
         return len(self.kinds) - 1
+
+    def add_once(self, kind: int, references: list[int], numbers: Sequence[int]) -> int:
+        """Weights are not interned, so equal ones, and what holds them, may be several objects."""
+        if (key := (kind, tuple(references), tuple(numbers))) not in self._by_content:
+            self._by_content[key] = self.add(kind, references, numbers)
+        return self._by_content[key]
 
     def table(self) -> Table:
         return {
@@ -67,7 +74,8 @@ class Encoder(dict[Reference, int]):
             numbers = (self.weights.add(value),)
         elif kind == "text":
             return self.setdefault(value, self._text_row(rows, str(references[0])))
-        self[value] = row = rows.add(self[kind], [*map(self.__getitem__, references)], numbers)
+        fields = self[kind], [*map(self.__getitem__, references)], numbers
+        self[value] = row = rows.add_once(*fields) if self.weights.segments else rows.add(*fields)
         return row
 
     def _text_row(self, rows: _Rows, spelled: str) -> int:
@@ -79,6 +87,11 @@ class Encoder(dict[Reference, int]):
 
     def tables(self, columns: ir.Columns) -> dict[str, Table]:
         index_of = self.__getitem__
+        fields, first = vhlo.fields_of(columns.forms), dict[int, ir.DictAttr]()
+        shared = [first.setdefault(index_of(form[1]), form[1]) for form in fields]
+        if self.weights.segments:
+            fields = [(form[0], attributes, *form[2:]) for form, attributes in zip(fields, shared)]
+            columns = vhlo.with_forms(columns, fields)
         names, attributes, operands, results, regions = zip(*vhlo.fields_of(columns.forms))
         if any(not name.startswith("vhlo.") and name != "builtin.module" for name in set(names)):
             self.has_other_dialects = True

@@ -46,16 +46,15 @@ class Interned:
 
 def intern(cls: type[T], *fields: Any) -> T:
     table = cls._table
-    found: T | None
     if (entry := table.get(fields)) is not None and (found := entry()) is not None:
-        return found
+        return found  # type: ignore[no-any-return]
     made = _new(cls)
     made._fill(fields)
     fresh = _Entry(made, cls._forget)
     fresh.key = fields
     while (entry := table.setdefault(fields, fresh)) is not fresh:
         if (found := entry()) is not None:  # Another thread was first.
-            return found
+            return found  # type: ignore[no-any-return]
         _remove_dead_weakref(table, fields)
     return made
 

@@ -66,12 +66,12 @@ class OpDef:
         matches: Matches = compatible,
     ) -> None:
         self.name = name
-        self.operands = _groups(operands)
-        self.results = _groups(results)
+        self.operands: tuple[Group, ...] = _groups(operands)
+        self.results: tuple[Group, ...] = _groups(results)
         self.regions = _groups(regions)
-        self.attributes = dict(map(_attribute, attributes.split()))
+        self.attributes: dict[str, AttributeSpec] = dict(map(_attribute, attributes.split()))
         self.syntax = syntax
-        self.traits = frozenset(traits.split())
+        self.traits: frozenset[str] = frozenset(traits.split())
         """Any of: elementwise, commutative, effects, isolated, terminator, deprecated, symbol,
         optional_body (a region may be empty)."""
         self.labels = dict(word.split(":") for word in labels.split())

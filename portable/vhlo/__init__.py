@@ -9,7 +9,7 @@ from __future__ import annotations
 from portable import ir
 from portable.versions import Version
 from portable.vhlo import history, refusals
-from portable.vhlo.forms import LazyForms, fields_of
+from portable.vhlo.forms import LazyForms, fields_of, with_forms
 from portable.vhlo.gate import type_name
 from portable.vhlo.lowering import Survey, lower, lower_quietly
 from portable.vhlo.raising import newer_artifact, unknown_ops, upgrade
@@ -33,6 +33,7 @@ __all__ = [
     "type_name",
     "unknown_ops",
     "upgrade",
+    "with_forms",
 ]
 
 

@@ -17,8 +17,14 @@ def test_equal_weights_share_an_aligned_segment_and_are_not_copied():
     assert len(artifact.read_envelope(data).segments) == 2
     assert data.count(a) == 1 and data.index(a) % 64 == data.index(b) % 64 == 0
     weights = weights_of(data)
-    assert [bytes(weight.data) for weight in weights] == [a, b, a]
+    assert [bytes(weight.data) for weight in weights] == [a, b]
     assert weights[0].data.obj is data
+
+
+def test_bytes_do_not_depend_on_whether_equal_weights_are_one_object():
+    source = with_weights(*[noise(50_000)] * 2)
+    shared = portable.load(serialize(source, format="bytecode"))
+    assert serialize(source) == serialize(shared)
 
 
 def test_weights_with_equal_digests_but_other_bytes_stay_apart(monkeypatch):
