@@ -209,7 +209,7 @@ def _arithmetic(integer: Function, real: Function, complex: Function) -> Functio
     return _by_kind(integer=_wide(integer), real=_wide(real), complex=_double(complex))
 
 
-_FUNCTIONS: dict[str, Function] = {
+FUNCTIONS: dict[str, Function] = {
     "abs": _arithmetic(np.abs, np.abs, np.abs),
     "add": _wide(np.add),
     "and": _wide(np.bitwise_and),
@@ -264,7 +264,7 @@ def _register(name: str, function: Function) -> None:
     kernel(name)(lambda call, *operands: apply(function, operands, call.dtype()))
 
 
-for _name, _function in _FUNCTIONS.items():
+for _name, _function in FUNCTIONS.items():
     _register(_name, _function)
 
 

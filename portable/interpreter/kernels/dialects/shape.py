@@ -1,4 +1,4 @@
-"""The ops of MLIR's `shape`, `tensor` and `arith` dialects with which programs compute sizes."""
+"""The ops of MLIR's `shape` and `tensor` dialects, with which programs compute sizes."""
 
 from __future__ import annotations
 
@@ -10,35 +10,19 @@ import numpy as np
 from portable import ir
 from portable.interpreter.machine import Call
 from portable.interpreter.numerics import convert, integers
-from portable.interpreter.registry import KERNELS, kernel
+from portable.interpreter.registry import kernel
 from portable.interpreter.scheduler import Task
 from portable.interpreter.values import TOKEN, expect, failure, part
 from portable.ir.arrays import Array, to_array
-
-_EQUIVALENTS = {
-    "arith.addi": "add",
-    "arith.divsi": "divide",
-    "arith.index_cast": "convert",
-    "arith.muli": "multiply",
-    "arith.subi": "subtract",
-    "tensor.cast": "convert",
-}
-for _name, _equivalent in _EQUIVALENTS.items():
-    kernel(_name, role="passes")(KERNELS[f"stablehlo.{_equivalent}"].function)
 
 
 def _sizes(call: Call, sizes: object) -> Array:
     return convert(np.array(sizes, np.int64), call.dtype())
 
 
-@kernel("arith.constant", "shape.const_shape", role="passes")
-def constant(call: Call) -> Array:
-    value = call.form.attributes.get("value") or call.form.attributes["shape"]
-    if isinstance(value, ir.IntegerAttr | ir.FloatAttr):
-        return convert(np.array(value.value), call.dtype())
-    if not isinstance(value, ir.DenseAttr):
-        raise failure("its value is not a number or a dense tensor")
-    return to_array(value)
+@kernel("shape.const_shape", role="passes")
+def const_shape(call: Call) -> Array:
+    return to_array(call.form.need("shape", ir.DenseAttr))
 
 
 @kernel("shape.shape_of", role="passes")
@@ -80,6 +64,11 @@ def _index(index: Array, size: int) -> int:
     if not 0 <= int(index) < size:
         raise failure(f"the index {int(index)} is not below {size}, or is negative")
     return int(index)
+
+
+@kernel("tensor.cast", role="passes")
+def cast(call: Call, x: Array) -> Array:
+    return x
 
 
 @kernel("tensor.dim", role="passes")
