@@ -40,3 +40,4 @@ FRAME_BYTES = Limit(1 << 26, "the decompressed size of one frame of a weight in 
 FEATURES = Limit(256, "the number of features in an artifact")
 MESH_DEVICES = Limit(1 << 20, "the number of devices in a mesh or in replica groups")
 COPIED_OPS = Limit(1 << 16, "the number of ops in a region that a pass has to copy")
+MESH_AXES = Limit(256, "the number of axes in a mesh")

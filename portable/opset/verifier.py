@@ -20,6 +20,7 @@ from portable.opset.form_checks import FormChecker, check_results
 OTHER_DIALECTS = ("arith", "check", "chlo", "func", "interpreter", "sdy", "shape", "tensor", "vhlo")
 _OWN_DIALECTS = ("stablehlo", "func", "builtin")
 _MODULE = "builtin.module"
+_SHARDING = "sdy.sharding"
 _LONGEST_REASON = 2000
 
 
@@ -70,6 +71,12 @@ def _needs_visit(declared: OpDef) -> bool:
     )
 
 
+def _has_sharded_signature(function: ir.Form) -> bool:
+    lists = filter(None, (function.get(name, ir.ArrayAttr) for name in ("arg_attrs", "res_attrs")))
+    items = {item for attributes in lists for item in attributes.items}
+    return any(isinstance(item, ir.DictAttr) and _SHARDING in item for item in items)
+
+
 class _Verifier:
     def __init__(self, trust_other_dialects: bool) -> None:
         self._trust = trust_other_dialects
@@ -90,6 +97,25 @@ class _Verifier:
         for op in compress(columns.ops, map(visits.__getitem__, columns.op_forms)):
             try:
                 self._check_op(op)
+            except PortableError as error:
+                raise _blame(op, error) from None
+        if not self._trust:
+            self._check_shardings(columns)
+
+    def _check_shardings(self, columns: ir.Columns) -> None:
+        annotated = [
+            _SHARDING in form.attributes.entries
+            or (form.name == "func.func" and _has_sharded_signature(form))
+            for form in columns.forms
+        ]
+        if not any(annotated):
+            return
+        from portable.opset.dialects import sdy_annotations
+
+        valid: set[tuple[object, ...]] = set()
+        for op in compress(columns.ops, map(annotated.__getitem__, columns.op_forms)):
+            try:
+                sdy_annotations.check(op.form, self._nested_symbols.get(op, self._symbols), valid)
             except PortableError as error:
                 raise _blame(op, error) from None
 

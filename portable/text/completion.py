@@ -20,13 +20,15 @@ _OWN_PREFIXES = ("stablehlo.", "func.", "builtin.")
 _POPULATED = {
     "stablehlo.infeed": "infeed_config",
     "stablehlo.outfeed": "outfeed_config",
-    "arith.addi": "overflowFlags",
-    "arith.muli": "overflowFlags",
-    "arith.subi": "overflowFlags",
+    **{f"arith.{op}i": "overflowFlags" for op in ("add", "sub", "mul")},
+    **{f"arith.{op}f": "fastmath" for op in ("add", "sub", "mul", "div", "rem", "neg")},
+    **{f"arith.{op}f": "fastmath" for op in ("maximum", "minimum")},
     "check.expect_close": "max_ulp_difference",
     "sdy.all_reduce": "reduction_op",
     "sdy.reduce_scatter": "reduction_op",
 }
+# Comparing spellings is slow, and a real program has few unknown attributes without a prefix.
+_MOST_COMPARED = 200
 # Until 2024 these kinds of array were dense tensors.
 _ARRAYS = {"ints": ir.I64, "bools": ir.I1}
 
@@ -50,12 +52,13 @@ def add_properties(
             raise p.error(reason, start, "invalid-attribute", hint)
 
 
-def complete(
-    draft: Draft, declared: opset.OpDef, location: ir.Location, located: list[ir.Op | ir.Argument]
-) -> None:
+def complete(p: Parser, draft: Draft, declared: opset.OpDef, location: ir.Location) -> None:
     attributes = draft.attributes
     for name, value in attributes.items():
-        if isinstance(value, ir.DenseAttr) and name in declared.attributes:
+        if name not in declared.attributes:
+            if "." not in name and (declared.name, name) not in p.unknown_attributes:
+                _note_unknown(p, declared, name, value)
+        elif isinstance(value, ir.DenseAttr):
             attributes[name] = _modern(value, declared.attributes[name].kind.name)
     if (populated := _POPULATED.get(declared.name)) is not None:
         default = declared.attributes[populated].default
@@ -65,7 +68,16 @@ def complete(
         last = opset.lookup(region.ops[-1].name) if region.ops else None
         if last is None or "terminator" not in last.traits:
             region.ops.append(ir.Op(ir.Form(draft.implicit_terminator), location=location))
-            located.append(region.ops[-1])
+            p.located.append(region.ops[-1])
+
+
+def _note_unknown(p: Parser, declared: opset.OpDef, name: str, value: ir.Attribute) -> None:
+    from portable.text.misspellings import warn_if_misspelled
+
+    p.unknown_attributes.add((declared.name, name))
+    # The second parse, which only looks for a fault's place, does not warn again.
+    if p.keep_locations and len(p.unknown_attributes) <= _MOST_COMPARED:
+        warn_if_misspelled(declared, name, value)
 
 
 def _modern(value: ir.DenseAttr, kind: str) -> ir.Attribute:

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 _NUMBER = r"(?:-?[0-9]++(?:\.[0-9]*+(?:[eE][-+]?[0-9]++)?)?|true|false)"
 _ROW = rf"\[\s*+({_NUMBER}(?:\s*+,\s*+{_NUMBER})*+)\s*+\]"
 _HEX_PIECE = 1 << 22
+# In bytes, of StableHLO's types. With a wider integer, a short text takes much memory.
+_WIDEST_ELEMENT = 16
 _ELIDED_HINT = (
     "The printer left the values out, so the program cannot be recovered from this text. Print it "
     "again without large_elements_limit or --mlir-elide-elementsattrs-if-larger."
@@ -46,6 +48,9 @@ def parse_dense(p: Parser) -> ir.Attribute:
     if shape and shape != type.shape:
         reason = f"the values have the shape {list(shape)}, but their type is {type}"
         raise PortableError("invalid-attribute", reason)
+    if (width := ir.byte_width(type.element)) > _WIDEST_ELEMENT:
+        p.written_out += width * len(literals)
+        limits.PROGRAM_BYTES.check(p.written_out)
     return ir.DenseAttr(type, _pack(literals, type.element))
 
 
@@ -101,7 +106,14 @@ def _nested(p: Parser, literals: list[str], depth: int) -> tuple[int, ...]:
 def _literal(p: Parser) -> str:
     if p.token in ("true", "false") or (p.token[:1] == '"' and len(p.token) > 1):
         return p.advance()
-    return p.number()
+    if (p.peek() if p.token == "-" else p.token).lower() in ("nan", "inf"):
+        p.accept("-")
+        hint = "Write its bits: in f32, 0x7F800000 is inf, 0xFF800000 is -inf and 0x7FC00000 a NaN."
+        raise p.error(f"MLIR has no literal '{p.token}'", hint=hint)
+    start, literal = p.start, p.number()
+    if p.token[:1] in ("e", "E") and p.start == p.last and "." not in literal:
+        raise p.error("a float needs a point before its exponent", start, hint="As in 1.0e-5.")
+    return literal
 
 
 def _pack(literals: list[str], element: ir.Type) -> bytes:
@@ -164,8 +176,8 @@ def _from_hex(data: memoryview, type: ir.TensorType) -> bytes | memoryview:
 
 
 def _is_bit_packed(data: memoryview, size: int) -> bool:
-    """Before 2026, MLIR printed eight booleans a byte. One byte alone is a splat, as today."""
-    return 1 < len(data) == (size + 7) // 8
+    """Before 2026, MLIR printed eight booleans a byte. 0x00, 0x01 or 0xFF alone is a splat."""
+    return size > 1 and len(data) == (size + 7) // 8 and (len(data) > 1 or 1 < data[0] < 0xFF)
 
 
 def parse_resource(p: Parser) -> ir.Attribute:
@@ -183,7 +195,9 @@ def parse_resource(p: Parser) -> ir.Attribute:
     if len(blob) != (needed := type.size * ir.byte_width(type.element)):
         reason = f"{type} needs {needed:,} bytes, but '{clipped(name)}' has {len(blob):,}"
         raise PortableError("invalid-attribute", reason)
-    return ir.DenseAttr(type, _from_hex(blob, type))
+    if (name, type.element) not in p.resource_values:
+        p.resource_values[name, type.element] = _from_hex(blob, type)
+    return ir.DenseAttr(type, p.resource_values[name, type.element])
 
 
 def _key(p: Parser) -> str:

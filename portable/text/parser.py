@@ -46,6 +46,7 @@ class Parser(Lexer):
         self.values: dict[str, ir.Value] = {}
         self.outer_values: list[dict[str, ir.Value]] = []
         self.resources: dict[str, memoryview] | None = None
+        self.resource_values: dict[tuple[str, ir.Type], bytes | memoryview] = {}
         self.metadata_ends: dict[int, int] = {}
         self.nesting = self.region_depth = self.written_out = self.flattened = 0
         self.next_report = _PROGRESS_STEP

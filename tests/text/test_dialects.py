@@ -13,6 +13,10 @@ def constrain(sharding):
     return f"sdy.sharding_constraint %x <{sharding}> : {T}"
 
 
+def annotate(shardings):
+    return f"stablehlo.abs %x {{sdy.sharding = #sdy.sharding_per_value<[{shardings}]>}} : {T}"
+
+
 def manual(sharding, axes, local):
     return (
         f"sdy.manual_computation(%x) in_shardings=[<@m, [{sharding}]>] out_shardings=[] "
@@ -40,6 +44,13 @@ def manual(sharding, axes, local):
         (manual('{"a"}', '{"a"}', T), "imply [tensor<4xf32>]"),
         (manual('{"b", "a"}', '{"a"}', T), "before free ones"),
         (manual("{}", '{"c"}', T), 'no axis "c"'),
+        (annotate("<@gone, [{}]>"), "no sdy.mesh"),
+        (annotate('<@m, [{"c"}]>'), 'no axis "c"'),
+        (annotate("<@m, [{}]>, <@m, [{}]>"), "2 shardings for 1 values"),
+        (f"stablehlo.abs %x {{sdy.sharding = #sdy.sharding<@m, [{{}}]>}} : {T}", "per_value"),
+        ("arith.addf %i, %i : index", "one type of floats"),
+        (f"arith.cmpi eq, %x, %x : {T}", "integers"),
+        (f"arith.select %x, %x, %x : {T}, {T}", "booleans"),
         ("check.expect_eq_const %x, dense<1> : tensor<8xi32>", "one type"),
         ("arith.index_cast %i : index to f32", "between index and an integer"),
         ("arith.index_cast %s : tensor<1xindex> to i32", "a tensor and a scalar"),
@@ -85,3 +96,20 @@ def test_sdy_attributes_as_values(spelled, value):
     assert attribute.text == spelled
     assert sdy_attributes.read(attribute) == value
     assert sdy_attributes.make(sdy_attributes.mnemonic(attribute), value) is attribute
+
+
+@pytest.mark.parametrize(
+    ("signature", "place"), [("(i1, {})", "argument 1"), ("() -> ({})", "result 0")]
+)
+def test_the_shardings_of_a_signature_are_checked(signature, place):
+    def source(dimensions):
+        sharded = f"{T} {{sdy.sharding = #sdy.sharding<@m, [{dimensions}]>}}"
+        return f'sdy.mesh @m = <["a"=2]> func.func private @f{signature.format(sharded)}'
+
+    text.parse(source('{"a"}'))
+    assert f"the sdy.sharding of {place} is not valid" in refusal(source('{"a", "a"}')).reason
+
+
+def test_a_mesh_has_a_limited_number_of_axes():
+    axes = ", ".join(f'"a{i}"=2' for i in range(257))
+    assert refusal(f"sdy.mesh @m = <[{axes}]>").code == "limit"

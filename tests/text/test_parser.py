@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from portable import ir, progress, text
-from portable.errors import PortableError
+from portable.errors import PortableError, PortableWarning
 from portable.text.locations import spell_in_full
 from tests.text.support import case, function, refusal, reprint
 
@@ -27,7 +27,16 @@ def headroom():
     [
         (f"%0 = stablehlo.negat %x : {T}", "unknown-op", "2:6", "Did you mean 'stablehlo.negate'?"),
         (f'"stablehlo.negat"(%x) : ({T}) -> {T}', "unknown-op", "2:1", "Did you mean"),
-        (f"%0 = mhlo.negate %x : {T}", "unknown-op", "2:6", "generic form"),
+        (f"%0 = mhlo.negate %x : {T}", "unknown-op", "2:6", "hlo-legalize-to-stablehlo"),
+        (f"%0 = tosa.negate %x : {T}", "unknown-op", "2:6", "generic form"),
+        (f"%0 = stablehlo.mul %x, %x : {T}", "unknown-op", "2:6", "'stablehlo.multiply'?"),
+        (f"%0 = stablehlo.ad %x, %x : {T}", "unknown-op", "2:6", "'stablehlo.add'?"),
+        (f"%0 = stablehlo.erf %x : {T}", "unknown-op", "2:6", "'chlo.erf'?"),
+        (f"%0 = negate %x : {T}", "unknown-op", "2:6", "'stablehlo.negate'?"),
+        ("retrun", "unknown-op", "2:1", ".return'?"),
+        (f'stablehlo.trace %x, "" : {T}', "unknown-op", "2:1", "removed"),
+        (f"%0 = stablehlo.constant dense<1e-5> : {T}", "syntax", "2:31", "1.0e-5"),
+        (f"%0 = stablehlo.constant dense<[1.0, -inf]> : {T}", "syntax", "2:38", "0x7F800000"),
         ("%0 = stablehlo.gather %x", "syntax", "2:6", "only the generic form"),
         (f"%0 = stablehlo.negate %y : {T}", "undefined-name", "2:23", "%y is not defined"),
         (f"%0 = stablehlo.negate %x#1 : {T}", "undefined-name", "2:23", "no result 1"),
@@ -119,6 +128,25 @@ def test_locations_are_canonical(written, canonical):
 )
 def test_old_spellings(old, new):
     assert reprint(function(old), generic=True) == reprint(function(new), generic=True)
+
+
+def test_a_misspelled_optional_attribute_is_kept_with_one_warning():
+    calls = [
+        f"stablehlo.custom_call @{name}() {{has_side_efect = true}} : () -> ()" for name in "ab"
+    ]
+    with pytest.warns(PortableWarning, match="Did you mean 'has_side_effect'") as warned:
+        assert "has_side_efect" in reprint(function("\n".join(calls)))
+    assert len(warned) == 1
+
+
+def test_one_byte_of_packed_booleans_is_no_splat():
+    packed = text.parse_attribute('dense<"0x05"> : tensor<4xi1>')
+    assert packed is text.parse_attribute("dense<[true, false, true, false]> : tensor<4xi1>")
+
+
+def test_a_short_list_of_very_wide_integers_is_refused():
+    source = f"dense<[{'1,' * 2**20}1]> : tensor<{2**20 + 1}xi4096>"
+    assert refusal(source, text.parse_attribute).code == "limit"
 
 
 def test_a_function_may_end_in_stablehlos_return():

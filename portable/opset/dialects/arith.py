@@ -1,6 +1,8 @@
-"""The ops of MLIR's `arith` dialect that compute sizes."""
+"""The ops of MLIR's `arith` dialect that exporters mix in, mostly to compute sizes."""
 
 from __future__ import annotations
+
+from functools import partial
 
 from portable import ir
 from portable.opset.attributes import kind
@@ -32,17 +34,65 @@ def _check_cast(form: ir.Form) -> None:
     same_shape("", "its operand and result", types)
 
 
-def _check_binary(form: ir.Form) -> None:
-    element = _element(form.type)
+def _check_uniform(noun: str, form: ir.Form) -> None:
+    element, types = _element(form.type), [*form.operand_types, form.type]
     is_integer = element is ir.INDEX or isinstance(element, ir.IntegerType)
-    if form.operand_types != (form.type, form.type) or not is_integer:
-        types = show([*form.operand_types, form.type])
-        raise Broken("", f"its operands and result must have one type of integers, not {types}")
+    fits = is_integer if noun == "integers" else isinstance(element, ir.FloatType)
+    if len(set(types)) > 1 or not fits:
+        raise Broken("", f"its operands and result must have one type of {noun}, not {show(types)}")
 
 
-for _name in ("addi", "subi", "muli", "divsi"):
-    _op = declare(f"arith.{_name}", "lhs:any rhs:any", "result:any", syntax="%* {} : uniform")
-    _op.checks(_check_binary)
-    if _name != "divsi":
-        _none = ir.OpaqueAttr("#arith.overflow<none>")
-        _op.attributes["overflowFlags"] = AttributeSpec(kind("any"), True, _none)
+_FLAGS = {"overflow": "overflowFlags", "fastmath": "fastmath"}
+
+for _names, _operands, _noun, _flags in (
+    ("addi subi muli", "lhs:any rhs:any", "integers", "overflow"),
+    ("divsi divui remsi remui andi ori xori", "lhs:any rhs:any", "integers", ""),
+    ("maxsi maxui minsi minui", "lhs:any rhs:any", "integers", ""),
+    ("addf subf mulf divf remf maximumf minimumf", "lhs:any rhs:any", "floats", "fastmath"),
+    ("negf", "operand:any", "floats", "fastmath"),
+):
+    for _name in _names.split():
+        _syntax = f"%* <{_flags}> {{}} : uniform" if _flags else "%* {} : uniform"
+        _op = declare(f"arith.{_name}", _operands, "result:any", syntax=_syntax)
+        _op.checks(partial(_check_uniform, _noun))
+        if _flags:
+            _none = ir.OpaqueAttr(f"#arith.{_flags}<none>")
+            _op.attributes[_FLAGS[_flags]] = AttributeSpec(kind("any"), True, _none)
+
+CMPI = declare(
+    "arith.cmpi",
+    "lhs:any rhs:any",
+    "result:any",
+    "predicate:i64",
+    syntax="<predicate>, %* {} : comparison",
+)
+SELECT = declare(
+    "arith.select",
+    "condition:any true_value:any false_value:any",
+    "result:any",
+    syntax="%* {} : choice",
+)
+
+
+def booleans(type: ir.Type) -> ir.Type:
+    """What comparing two values of this type gives."""
+    return ir.I1 if _element(type) is type else ir.with_element(type, ir.I1)
+
+
+@CMPI.checks
+def _check_comparison(form: ir.Form) -> None:
+    lhs, rhs = form.operand_types
+    is_integer = _element(lhs) is ir.INDEX or isinstance(_element(lhs), ir.IntegerType)
+    if lhs is not rhs or not is_integer or form.type is not booleans(lhs):
+        types = show([lhs, rhs, form.type])
+        raise Broken("", f"it compares one type of integers and gives booleans, not {types}")
+    if form.integer("predicate") not in range(10):
+        raise Broken("", f"there is no predicate {form.integer('predicate')}")
+
+
+@SELECT.checks
+def _check_selection(form: ir.Form) -> None:
+    condition, *choices = form.operand_types
+    if condition not in (ir.I1, booleans(form.type)) or set(choices) != {form.type}:
+        given = show(form.operand_types)
+        raise Broken("", f"it takes booleans and two values of type {form.type}, not {given}")

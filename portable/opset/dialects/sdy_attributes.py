@@ -12,12 +12,13 @@ all_to_all_param_list   tuple[Exchange, ...]
 
 from __future__ import annotations
 
+import functools
 import math
 import re
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, TypeVar
 
-from portable import ir
+from portable import ir, limits
 from portable.errors import PortableError
 
 T = TypeVar("T")
@@ -138,6 +139,7 @@ def _mesh_axis(r: _Reader) -> tuple[str, int]:
 def _mesh(r: _Reader) -> Mesh:
     r.expect("<")
     mesh = Mesh(r.items("[]", _mesh_axis))
+    limits.MESH_AXES.check(len(mesh.axes))
     if r.accept(","):
         r.expect("device_ids", "=")
         ids = r.items("[]", _Reader.integer)
@@ -353,7 +355,12 @@ def mnemonic(attribute: ir.Attribute | None) -> str | None:
 
 def read(attribute: ir.Attribute) -> Any:
     """The value of an attribute that has a `mnemonic`."""
-    head = _HEAD.match(attribute.text) if isinstance(attribute, ir.OpaqueAttr) else None
+    return _read(attribute.text if isinstance(attribute, ir.OpaqueAttr) else "")
+
+
+@functools.lru_cache(maxsize=64)  # Every sharding asks for its mesh.
+def _read(text: str) -> Any:
+    head = _HEAD.match(text)
     if head is None or head[2] not in _GRAMMARS:
         raise PortableError("invalid-attribute", "expected one of sdy's attributes")
     reader = _Reader(head.string, head.end())

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from portable import ir, limits
-from portable.text import spelling, types
+from portable.text import opaque, spelling, types
 from portable.text.syntax.model import Draft, Part, View, keyword_dictionary, require
 
 if TYPE_CHECKING:
@@ -74,19 +75,38 @@ def _show_body(view: View) -> str:
     return f"({', '.join(map(view.printer.argument, body.arguments))}) {view.region(body)}"
 
 
-def _keywords(attribute: str, words: dict[str, int], default: int | None = None) -> Part:
-    """An i32 that is spelled as a word, or as nothing where it has its default."""
+def _keywords(
+    attribute: str, words: str, default: int | None = None, type: ir.Type = ir.I32
+) -> Part:
+    """An integer that is spelled as a word, or as nothing where it has its default."""
+    cases = words.split()
 
     def parse(p: Parser, draft: Draft) -> None:
-        if p.token in words:
-            draft.attributes[attribute] = ir.IntegerAttr(words[p.advance()], ir.I32)
+        if p.token in cases:
+            draft.attributes[attribute] = ir.IntegerAttr(cases.index(p.advance()), type)
         elif default is None:
-            raise p.expected(f"one of {', '.join(words)}")
+            raise p.expected(f"one of {', '.join(cases)}")
 
     def show(view: View) -> str:
         value = view.form.integer(attribute, default)
-        require(value in words.values())
-        return "" if value == default else list(words)[value]
+        require(value in range(len(cases)))
+        return "" if value == default else cases[value]
+
+    return Part(parse, show, attribute)
+
+
+def _flags(word: str, attribute: str) -> Part:
+    """`word<a, b>` stands for `#arith.word<a, b>`, and nothing for `#arith.word<none>`."""
+
+    def parse(p: Parser, draft: Draft) -> None:
+        if p.token == word and p.text.startswith("<", p.end):
+            draft.attributes[attribute] = ir.OpaqueAttr(f"#arith.{opaque.take(p)}")
+
+    def show(view: View) -> str:
+        value = view.form.attributes.get(attribute)
+        spelled = f"#arith.{word}<none>" if value is None else spelling.attribute(value)
+        require(re.fullmatch(rf"#arith\.{word}<[a-z, ]+>", spelled))
+        return "" if spelled.endswith("<none>") else spelled.removeprefix("#arith.")
 
     return Part(parse, show, attribute)
 
@@ -132,8 +152,9 @@ PARTS = {
     "extents": Part(_parse_extents, _show_extents, "shape"),
     "body": Part(_parse_body, _show_body),
     "computation_name": Part(_parse_name, _show_name, "name", attached=True),
-    "direction": _keywords(
-        "allowed_direction", {"NONE": 0, "FORWARD": 1, "BACKWARD": 2, "BOTH": 3}
-    ),
-    "reduction": _keywords("reduction_op", {"sum": 0, "max": 1, "min": 2}, 0),
+    "direction": _keywords("allowed_direction", "NONE FORWARD BACKWARD BOTH"),
+    "reduction": _keywords("reduction_op", "sum max min", 0),
+    "predicate": _keywords("predicate", "eq ne slt sle sgt sge ult ule ugt uge", type=ir.I64),
+    "overflow": _flags("overflow", "overflowFlags"),
+    "fastmath": _flags("fastmath", "fastmath"),
 }

@@ -155,6 +155,17 @@ def _callee(stated: list[ir.Type], count: int) -> Stated:
     return [*stated, *inputs], list(results)
 
 
+def _comparison(stated: list[ir.Type], count: int) -> Stated:
+    from portable.opset.dialects.arith import booleans
+
+    return stated * 2, [booleans(stated[0])]
+
+
+def _choice(stated: list[ir.Type], count: int) -> Stated:
+    """The condition's type is left out where it is i1."""
+    return [*(stated[:-1] or [ir.I1]), stated[-1], stated[-1]], [stated[-1]]
+
+
 def _first_operand_type(form: ir.Form) -> Sequence[ir.Type]:
     return form.operand_types[:1]
 
@@ -174,6 +185,10 @@ STYLES = {
     ),
     "elements": _implied(
         lambda form: form.result_types, lambda stated, count: ([_element(stated)] * count, stated)
+    ),
+    "comparison": _implied(_first_operand_type, _comparison),
+    "choice": _implied(
+        lambda form: form.operand_types[int(form.operand_types[0] is ir.I1) : 2], _choice
     ),
     "uniform": _style(_parse_uniform, _show_uniform),
     "arrow": _between("->"),

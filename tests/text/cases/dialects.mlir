@@ -55,4 +55,15 @@ module {
     call_indirect %f(%arg0) : (tensor<?x2xf32>) -> ()
     return
   }
+  func.func @scalars(%arg0: tensor<2xf32>, %arg1: i32, %arg2: tensor<2xi32>) {
+    %0 = arith.addf %arg0, %arg0 : tensor<2xf32>
+    %1 = arith.negf %0 fastmath<fast> {x.y} : tensor<2xf32>
+    %2 = arith.addi %arg1, %arg1 overflow<nsw, nuw> : i32
+    %3 = arith.maxsi %2, %arg1 : i32
+    %4 = arith.cmpi ult, %2, %3 : i32
+    %5 = arith.cmpi eq, %arg2, %arg2 : tensor<2xi32>
+    %6 = arith.select %4, %0, %1 : tensor<2xf32>
+    %7 = arith.select %5, %0, %1 : tensor<2xi1>, tensor<2xf32>
+    return
+  }
 }
