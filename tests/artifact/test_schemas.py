@@ -9,6 +9,7 @@ import pytest
 import xxhash
 import zstandard
 
+from portable import versions
 from tests.artifact.support import SMALL, noise, serialize, tables_of, with_weights
 
 SCHEMAS = Path(__file__).parents[2] / "schemas"
@@ -27,7 +28,7 @@ def test_flatc_decodes_the_envelope_and_the_program(tmp_path):
     weight = noise(2000)
     data = serialize(SMALL + with_weights(weight).replace("@main", "@weights"))
     envelope = to_json("artifact.fbs", data, tmp_path, "--size-prefixed")
-    assert (envelope["container_version"], envelope["target"]) == (1, "1.25.0")
+    assert (envelope["container_version"], envelope["target"]) == (1, str(versions.CURRENT))
     (segment,) = envelope["segments"]
     assert segment["size"] == len(weight)
     assert bytes(segment["digest"]) == xxhash.xxh3_128_digest(weight)

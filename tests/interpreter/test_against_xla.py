@@ -4,8 +4,9 @@ import ml_dtypes
 import numpy as np
 import pytest
 
-from portable import interpreter, ir, opset, text
+from portable import interpreter, ir, opset, text, versions
 from portable.interpreter.numerics import kind, to_double
+from portable.vhlo import history
 from tests.interpreter import generators, support, xla
 from tests.interpreter.drawing import Draw
 
@@ -145,4 +146,7 @@ def test_every_op_is_compared_or_has_a_reason():
     for generator in (*generators.GENERATORS, generators.newest, generators.collectives):
         compared |= {op.name for op, _ in generator(Draw(SEED))}
     left = {name for name in interpreter.KERNELS.keys() - compared if name.startswith("stablehlo.")}
+    # Until XLA has an op, its case in the compendium stands in.
+    known_to_xla = max(versions.JAXLIB.values())
+    left = {name for name in left if history.LINEAGES[name][0].since <= known_to_xla}
     assert left == {f"stablehlo.{name}" for name in " ".join(NOT_COMPARED).split()}
