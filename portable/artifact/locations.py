@@ -105,6 +105,7 @@ def _spans(table: Table) -> Iterator[tuple[int, ...]]:
         or lengths.translate(None, bytes(range(5)))
         or len(table["SpanEnds"]) != lengths.count(3) + 2 * lengths.count(4)
         or min(lines, default=0) < 0
+        or max(lines, default=0) >> 32
     ):
         raise ValueError
     starts, ends = zip(lines, table["Columns"]), iter(table["SpanEnds"])

@@ -78,6 +78,7 @@ def test_a_lying_envelope_or_program_gives_a_module_or_a_refusal(data):
         ("Forms", "RegionCounts", 2**32 - 1),
         ("Locations", "Children", 0),
         ("Locations", "LineSteps", -(2**40)),
+        ("Locations", "LineSteps", 2**40),
         ("Locations", "SpanLengths", 9),
         ("Ops", "Forms", 2**20),
         ("Ops", "LocationSteps", -(2**20)),

@@ -540,7 +540,7 @@ class Locations(object):
         o = flatbuffers.number_types.UOffsetTFlags.py_type(self._tab.Offset(8))
         return o == 0
 
-    # The line, less that of the File row before (0 for the first).
+    # The line, less that of the File row before (0 for the first). A line has at most 32 bits.
     # Locations
     def LineSteps(self, j):
         o = flatbuffers.number_types.UOffsetTFlags.py_type(self._tab.Offset(10))
@@ -798,7 +798,7 @@ class Ops(object):
         o = flatbuffers.number_types.UOffsetTFlags.py_type(self._tab.Offset(4))
         return o == 0
 
-    # The row of `locations`, less that of the op before (0 for the first).
+    # The row of `locations`, less that of the op before (0 for the first). A line has at most 32 bits.
     # Ops
     def LocationSteps(self, j):
         o = flatbuffers.number_types.UOffsetTFlags.py_type(self._tab.Offset(6))
