@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from itertools import islice
 
-from portable import ir
+from portable import ir, vhlo
 
 CAST = "builtin.unrealized_conversion_cast"
 # What `insert` calls CAST, to say which of its sides has the VHLO type.
@@ -25,119 +25,111 @@ def gives_vhlo(name: str) -> bool:
 
 def insert(columns: ir.Columns) -> ir.Columns:
     """Each cast comes right before the op that needs it, and has that op's location."""
-    is_vhlo = [takes_vhlo(form.name) for form in columns.forms]
-    if all(takes_vhlo(form.name) or form.name == "builtin.module" for form in columns.forms):
+    names = {fields[0] for fields in vhlo.fields_of(columns.forms)}
+    if all(takes_vhlo(name) or name == "builtin.module" for name in names):
         return columns
-
-    forms = list(columns.forms)
-    cast_forms: dict[tuple[ir.Type, bool], int] = {}
-    op_forms: list[int] = []
-    op_locations: list[int] = []
-    operands: list[int] = []
-    region_sizes: list[int] = []
-    rows = zip(columns.op_forms, columns.op_locations)
-    shapes = zip(columns.region_sizes, columns.region_arguments)
-    distances = iter(columns.operands)
-    # For each visible value: its height once the casts are in, and whether its type is VHLO's.
-    stack: list[tuple[int, bool]] = []
-
-    def cast_form(type: ir.Type, to_vhlo: bool) -> int:
-        if (type, to_vhlo) not in cast_forms:
-            cast_forms[type, to_vhlo] = len(forms)
-            name = TO_VHLO if to_vhlo else FROM_VHLO
-            forms.append(ir.Form(name, ir.NO_ATTRIBUTES, [type], [type]))
-        return cast_forms[type, to_vhlo]
-
-    def visit(size: int, top: int) -> int:
-        casts = 0
-        for index, location in islice(rows, size):
-            form, versioned = forms[index], is_vhlo[index]
-            heights = []
-            for type in form.operand_types:
-                height, has_vhlo_type = stack[~next(distances)]
-                if has_vhlo_type is not versioned and not _is_foreign(type):
-                    op_forms.append(cast_form(type, versioned))
-                    op_locations.append(location)
-                    operands.append(top - height)
-                    height = top = top + 1
-                    casts += 1
-                heights.append(height)
-            op_forms.append(index)
-            op_locations.append(location)
-            for height in heights:
-                operands.append(top - height)
-            for _ in range(form.region_count):
-                visit_region(top, versioned)
-            for _ in form.result_types:
-                top += 1
-                stack.append((top, versioned))
-        return size + casts
-
-    def visit_region(top: int, versioned: bool) -> None:
-        (size, arguments), position, visible = next(shapes), len(region_sizes), len(stack)
-        region_sizes.append(0)
-        stack.extend((top + 1 + argument, versioned) for argument in range(arguments))
-        region_sizes[position] = visit(size, top + arguments)
-        del stack[visible:]
-
-    visit(1, 0)
-    return columns.replace(
-        forms=forms,
-        op_forms=op_forms,
-        op_locations=op_locations,
-        operands=operands,
-        region_sizes=region_sizes,
-    )
+    return _Inserter(columns).run()
 
 
 def remove(columns: ir.Columns) -> ir.Columns:
     """Without the casts from a type to itself, which all of those between dialects now are."""
-    forms = [form for form in columns.forms if not _changes_nothing(form)]
-    if len(forms) == len(columns.forms):
-        return columns
+    return _Remover(columns).run()
 
-    indices = {form: index for index, form in enumerate(forms)}
-    op_forms: list[int] = []
-    op_locations: list[int] = []
-    operands: list[int] = []
-    region_sizes: list[int] = []
-    rows = zip(map(columns.forms.__getitem__, columns.op_forms), columns.op_locations)
-    shapes = zip(columns.region_sizes, columns.region_arguments)
-    distances = iter(columns.operands)
-    heights: list[int] = []  # Of each visible value, once the casts are gone.
 
-    def visit(size: int, top: int) -> int:
-        kept = size
-        for form, location in islice(rows, size):
-            if form not in indices:
-                heights.append(heights[~next(distances)])
-                kept -= 1
-                continue
-            op_forms.append(indices[form])
-            op_locations.append(location)
-            for _ in form.operand_types:
-                operands.append(top - heights[~next(distances)])
-            for _ in range(form.region_count):
-                visit_region(top)
+class _Copier:
+    """Copies columns. `top` is the height of the newest visible value in the copy."""
+
+    def __init__(self, columns: ir.Columns) -> None:
+        self.columns = columns
+        self.old_forms = list(columns.forms)
+        self.rows = zip(columns.op_forms, columns.op_locations)
+        self.shapes = zip(columns.region_sizes, columns.region_arguments)
+        self.distances = iter(columns.operands)
+        # For each visible value: its height in the copy, and whether its type is VHLO's.
+        self.stack: list[tuple[int, bool]] = []
+        self.forms: dict[ir.Form, int] = {}
+        self.op_forms: list[int] = []
+        self.op_locations: list[int] = []
+        self.operands: list[int] = []
+        self.region_sizes: list[int] = []
+
+    def run(self) -> ir.Columns:
+        self.ops(1, 0)
+        return self.columns.replace(
+            forms=list(self.forms),
+            op_forms=self.op_forms,
+            op_locations=self.op_locations,
+            operands=self.operands,
+            region_sizes=self.region_sizes,
+        )
+
+    def ops(self, size: int, top: int) -> int:
+        """Copies so many ops, and returns how many they have become."""
+        raise NotImplementedError
+
+    def add(self, form: ir.Form, location: int, heights: list[int], top: int) -> None:
+        """An op whose operands have these heights, and its regions."""
+        self.op_forms.append(self.forms.setdefault(form, len(self.forms)))
+        self.op_locations.append(location)
+        for height in heights:
+            self.operands.append(top - height)
+        for _ in range(form.region_count):
+            self._region(top, takes_vhlo(form.name))
+
+    def _region(self, top: int, versioned: bool) -> None:
+        size, arguments = next(self.shapes)
+        position, visible = len(self.region_sizes), len(self.stack)
+        self.region_sizes.append(0)
+        self.stack += [(top + 1 + argument, versioned) for argument in range(arguments)]
+        self.region_sizes[position] = self.ops(size, top + arguments)
+        del self.stack[visible:]
+
+
+class _Inserter(_Copier):
+    def __init__(self, columns: ir.Columns) -> None:
+        super().__init__(columns)
+        self._is_vhlo = [takes_vhlo(form.name) for form in self.old_forms]
+
+    def ops(self, size: int, top: int) -> int:
+        stack, distances, casts = self.stack, self.distances, 0
+        for index, location in islice(self.rows, size):
+            form, versioned = self.old_forms[index], self._is_vhlo[index]
+            heights = []
+            for type in form.operand_types:
+                height, has_vhlo_type = stack[~next(distances)]
+                if has_vhlo_type is not versioned and not _is_foreign(type):
+                    name = TO_VHLO if versioned else FROM_VHLO
+                    self.add(
+                        ir.Form(name, ir.NO_ATTRIBUTES, [type], [type]), location, [height], top
+                    )
+                    height = top = top + 1
+                    casts += 1
+                heights.append(height)
+            self.add(form, location, heights, top)
             for _ in form.result_types:
-                heights.append(top := top + 1)
-        return kept
+                stack.append((top := top + 1, versioned))
+        return size + casts
 
-    def visit_region(top: int) -> None:
-        (size, arguments), position, visible = next(shapes), len(region_sizes), len(heights)
-        region_sizes.append(0)
-        heights.extend(range(top + 1, top + 1 + arguments))
-        region_sizes[position] = visit(size, top + arguments)
-        del heights[visible:]
 
-    visit(1, 0)
-    return columns.replace(
-        forms=forms,
-        op_forms=op_forms,
-        op_locations=op_locations,
-        operands=operands,
-        region_sizes=region_sizes,
-    )
+class _Remover(_Copier):
+    def __init__(self, columns: ir.Columns) -> None:
+        super().__init__(columns)
+        self._is_dropped = list(map(_changes_nothing, self.old_forms))
+
+    def ops(self, size: int, top: int) -> int:
+        stack, distances, casts = self.stack, self.distances, 0
+        for index, location in islice(self.rows, size):
+            if self._is_dropped[index]:
+                stack.append(stack[~next(distances)])
+                casts += 1
+                continue
+            form, heights = self.old_forms[index], []
+            for _ in form.operand_types:
+                heights.append(stack[~next(distances)][0])
+            self.add(form, location, heights, top)
+            for _ in form.result_types:
+                stack.append((top := top + 1, False))
+        return size - casts
 
 
 def _changes_nothing(form: ir.Form) -> bool:

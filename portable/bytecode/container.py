@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple, TypeVar
 
 from portable import ir, limits
 from portable.bytecode import wire
+from portable.bytecode.table import Table
 from portable.bytecode.wire import Cursor, Section, damaged
 from portable.errors import PortableError
 from portable.versions import Version
@@ -33,13 +34,9 @@ class OpName(NamedTuple):
     """Whether the writer knew the op, and so laid its properties out by their declaration."""
 
 
-Encoded = tuple[str | None, memoryview]
-"""A type or an attribute: the dialect whose encoding it is in, or None for text; and its bytes."""
-
-
 def item(table: Sequence[T], index: int, what: str) -> T:
     if index >= len(table):
-        raise damaged(f"it refers to {what} {index:,} of {len(table):,}")
+        raise wire.missing(what, index, len(table))
     return table[index]
 
 
@@ -68,8 +65,7 @@ class Container:
             raise wire.Unknown(f"MLIR bytecode format {self.format}")
         self._sections = _split(cursor)
         self.ir = self._section(Section.IR).data
-        self._string_data, self._string_ends = self._read_strings()
-        self._decoded_strings: dict[int, str] = {}
+        self.strings = self._read_strings()
         self._dialects: list[str] = []
         self.op_names = self._read_dialects()
         self.attributes, self.types = self._read_entries()
@@ -77,12 +73,7 @@ class Container:
         self.resources = self._read_resources()
 
     def string(self, index: int) -> str:
-        if (string := self._decoded_strings.get(index)) is None:
-            end = item(self._string_ends, index, "string")
-            start = self._string_ends[index - 1] if index else 0
-            string = ir.from_bytes(self._string_data[start:end][:-1])
-            self._decoded_strings[index] = string
-        return string
+        return item(self.strings, index, "string")
 
     def _section(self, section: Section) -> Cursor:
         if section not in self._sections:
@@ -92,12 +83,15 @@ class Container:
     def _dialect(self, cursor: Cursor) -> str:
         return item(self._dialects, cursor.varint(), "dialect")
 
-    def _read_strings(self) -> tuple[memoryview, list[int]]:
+    def _read_strings(self) -> list[str]:
         cursor = self._section(Section.STRINGS)
-        ends = list(accumulate(reversed([cursor.varint() for _ in _rows(cursor)])))
-        data = cursor.take(ends[-1] if ends else 0)
+        sizes = cursor.varints(len(_rows(cursor)))
+        data = bytes(cursor.take(sum(sizes)))
         cursor.finish()
-        return data, ends
+        if 0 in sizes:
+            raise damaged("a string has no end")
+        spans = pairwise(accumulate(reversed(sizes), initial=0))
+        return [ir.from_bytes(data[start : end - 1]) for start, end in spans]
 
     def _read_dialects(self) -> list[OpName]:
         cursor = self._section(Section.DIALECTS)
@@ -122,21 +116,22 @@ class Container:
                 limits.PROGRAM_BYTES.check(characters)
         return names
 
-    def _read_entries(self) -> tuple[list[Encoded], list[Encoded]]:
-        numbers = wire.read_varints(bytes(self._section(Section.ENTRY_SIZES).data))
-        data = self._section(Section.ENTRIES).data
-        entries: list[Encoded] = []
-        at, end = 2, 0
-        while at + 2 <= len(numbers):
-            dialect, count = item(self._dialects, numbers[at], "dialect"), numbers[at + 1]
-            limits.TABLE.check(len(entries) + min(count, len(numbers)))
-            at += 2 + count
-            for size in numbers[at - count : at]:
-                start, end = end, end + (size >> 1)
-                entries.append((dialect if size & 1 else None, data[start:end]))
-        if at != len(numbers) or sum(numbers[:2]) != len(entries) or end != len(data):
+    def _read_entries(self) -> tuple[Table, Table]:
+        cursor, data = self._section(Section.ENTRY_SIZES), self._section(Section.ENTRIES).data
+        attributes, types = cursor.varints(2)
+        dialects: list[str | None] = []
+        sizes: list[int] = []
+        while cursor.left:
+            dialect, group = self._dialect(cursor), cursor.varints(len(_rows(cursor, len(sizes))))
+            dialects += [dialect if flagged & 1 else None for flagged in group]
+            sizes += [flagged >> 1 for flagged in group]
+        bounds = list(accumulate(sizes, initial=0))
+        if attributes + types != len(sizes) or bounds[-1] != len(data):
             raise damaged("its types and attributes do not match the table of their sizes")
-        return entries[: numbers[0]], entries[numbers[0] :]
+        return (
+            Table("attribute", data, bounds[: attributes + 1], dialects[:attributes]),
+            Table("type", data, bounds[attributes:], dialects[attributes:]),
+        )
 
     def _read_properties(self) -> list[memoryview]:
         if not self._sections.get(Section.PROPERTIES):

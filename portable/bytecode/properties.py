@@ -19,6 +19,13 @@ _INSERTED = {
     "stablehlo.dot_general": {"algorithm"},
 }
 _SEGMENT_SIZES = ("operandSegmentSizes", "resultSegmentSizes")
+# StableHLO's own, and those that XLA or jaxlib has.
+_COMMON_DIALECTS = {
+    *("builtin", "check", "chlo", "func", "interpreter", "quant", "sdy", "stablehlo", "vhlo"),
+    *("affine", "arith", "bufferization", "cf", "complex", "gpu", "linalg", "llvm", "math"),
+    *("memref", "ml_program", "nvgpu", "nvvm", "scf", "shape", "sparse_tensor", "tensor", "ub"),
+    *("vector", "ifrt", "mhlo", "mosaic_gpu", "mpmd", "tpu", "tt", "vifrt"),
+}
 
 # Readers from before this version would take these for attributes of the user's.
 _GAINED_BY = Version(1, 20)
@@ -29,15 +36,24 @@ _GAINED = {
 }
 
 
-def merged(op: str, attributes: ir.DictAttr) -> ir.DictAttr:
-    """An undeclared op's properties go by name: a reader that knows it expects its own layout."""
+def is_registered(op: str) -> bool:
+    """Whether a reader may well know the op. If it does, it expects the op's own layout."""
+    return op.partition(".")[0] in _COMMON_DIALECTS
+
+
+def separated(op: str, attributes: ir.DictAttr) -> tuple[ir.DictAttr | None, ir.DictAttr]:
+    """The `<{…}>` to store as an undeclared op's properties, if any, and the other attributes.
+
+    For a reader that knows the op they go by name instead, and it separates them again.
+    """
     own = attributes.get(ir.PROPERTIES)
     if not isinstance(own, ir.DictAttr):
-        return attributes
+        return None, attributes
     if both := [name for name in own if name in attributes]:
         reason = f"{op}: bytecode cannot hold '{both[0]}' as both a property and an attribute"
         raise PortableError("unrepresentable", reason, hint="Rename one, or write a .shlo file.")
-    return attributes.updated({ir.PROPERTIES: None, **own.entries})
+    others = attributes.updated({ir.PROPERTIES: None})
+    return (None, others.updated(own.entries)) if is_registered(op) else (own, others)
 
 
 def for_target(op: str, attributes: ir.DictAttr, target: Version) -> ir.DictAttr:
@@ -60,7 +76,7 @@ def layout(op: str) -> dict[str, bool] | None:
 
 def read(op: str, optional: dict[str, bool], entry: Entry) -> dict[str, ir.Attribute]:
     names = list(optional)
-    if op in _INSERTED and len(wire.read_varints(bytes(entry.data))) < len(names):
+    if op in _INSERTED and len(wire.Cursor(entry.data).varints()) < len(names):
         names = [name for name in names if name not in _INSERTED[op]]
     is_native = entry.entries.container.format >= wire.NATIVE_SEGMENT_SIZES
     segments = [name for name in _SEGMENT_SIZES if is_native and name in optional]
@@ -88,4 +104,4 @@ def _segment_sizes(entry: Entry) -> ir.DenseArrayAttr:
     count, is_sparse = entry.flagged()
     if is_sparse:
         raise wire.Unknown("an op with many groups of operands")
-    return ir.DenseArrayAttr([entry.varint() for _ in range(count)], ir.I32)
+    return ir.DenseArrayAttr(entry.varints(count), ir.I32)

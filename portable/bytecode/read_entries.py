@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 from portable import ir, limits, text, versions
 from portable.bytecode import codes, read_locations, sdy, tensors
 from portable.bytecode.codes import BuiltinAttr, BuiltinType, VhloAttr, VhloType
-from portable.bytecode.container import Container, Encoded, item
+from portable.bytecode.container import Container, item
+from portable.bytecode.table import Table
 from portable.bytecode.wire import Cursor, Unknown, damaged
 from portable.errors import PortableError
 from portable.text.locations import spell_in_full
@@ -18,49 +19,73 @@ T = TypeVar("T", bound=ir.Tree)
 
 # The file also nests where we do not: a symbol holds others, and a tensor type its bounds.
 _EXTRA_DEPTH = 4
-_STRING_CODES = {"builtin": BuiltinAttr.STRING, "vhlo": VhloAttr.STRING}
+_STRINGS = {("builtin", BuiltinAttr.STRING), ("vhlo", VhloAttr.STRING)}
+_DICTIONARIES = {("builtin", BuiltinAttr.DICTIONARY), ("vhlo", VhloAttr.DICTIONARY)}
 _BOUNDS = (codes.VHLO_BOUNDS, "stablehlo.type_extensions")
 
 
 class Entries:
     def __init__(self, container: Container) -> None:
         self.container = container
-        self.locations = read_locations.Locations(container.attributes, self.attribute, self.name)
+        self.locations = read_locations.Locations()
+        self.short = container.attributes.short_entries()
         self.oldest_reader = versions.MINIMUM
         self.resources: dict[tuple[int, ir.Type], ir.DenseAttr] = {}
         self._attributes: dict[int, ir.Attribute] = {}
         self._types: dict[int, ir.Type] = {}
-        self._names: dict[int, str] = {}
-        self._open: list[tuple[str, int]] = []
+        self._dialects = container.attributes.dialects
+        self._open: set[tuple[str, int]] = set()
         self._characters = 0
         self._expanded = 0
 
     def attribute(self, index: int) -> ir.Attribute:
         if (found := self._attributes.get(index)) is None:
-            found = self._attributes[index] = self._decode(
-                "attribute", self.container.attributes, index, _parse_attribute, _attribute
-            )
+            numbers = self.short.get(index)
+            kind = numbers and (self._dialects[index], numbers[0])
+            if kind in _STRINGS:
+                found = ir.StringAttr(self.name(index))
+            elif numbers and kind in _DICTIONARIES:
+                self._enter(key := ("attribute", index))
+                found = self.dictionary(numbers[1:])
+                self._open.remove(key)
+            else:
+                found = self._decode(self.container.attributes, index, _parse_attribute, _attribute)
+            self._attributes[index] = found
         return found
 
     def type(self, index: int) -> ir.Type:
         if (found := self._types.get(index)) is None:
-            found = self._types[index] = self._decode(
-                "type", self.container.types, index, text.parse_type, _type
-            )
+            found = self._decode(self.container.types, index, text.parse_type, _type)
+            self._types[index] = found
         return found
 
     def name(self, index: int) -> str:
         """The value of a string attribute. Most locations have one, so none is made for it."""
-        if (found := self._names.get(index)) is None:
-            dialect, entry = self.open(index)
-            if dialect is None or entry.varint() != _STRING_CODES.get(dialect):
-                raise damaged("a name is not a string")
-            found = self._names[index] = self.container.string(entry.varint())
-        return found
+        try:
+            code, string = self.short[index]
+            if (self._dialects[index], code) in _STRINGS:
+                return self.container.strings[string]
+        except (LookupError, ValueError):
+            pass
+        raise damaged("a name is not a string")
+
+    def dictionary(self, numbers: Sequence[int]) -> ir.DictAttr:
+        """From a count, and the indices of so many names and values."""
+        if not numbers or len(numbers) != 1 + 2 * numbers[0]:
+            raise damaged("a dictionary does not have as many entries as it declares")
+        named, characters = {}, 0
+        for at in range(1, len(numbers), 2):
+            name = self.name(numbers[at])
+            named[name] = self.attribute(numbers[at + 1])
+            characters += len(name)
+        self.spend(characters)
+        if len(named) != numbers[0] or "" in named:
+            raise damaged("a name in a dictionary is empty or comes twice")
+        return ir.DictAttr(named)
 
     def open(self, index: int) -> tuple[str | None, Entry]:
         """An attribute's dialect and bytes, to decode as a part of another."""
-        dialect, data = item(self.container.attributes, index, "attribute")
+        dialect, data = self.container.attributes.entry(index)
         return dialect, Entry(data, self, index)
 
     def expand(self, size: int) -> None:
@@ -78,27 +103,29 @@ class Entries:
 
     def _decode(
         self,
-        what: str,
-        table: Sequence[Encoded],
+        table: Table,
         index: int,
         parse: Callable[[str], T],
         decode: Callable[[Entry, str, int], T | None],
     ) -> T:
-        dialect, data = item(table, index, what)
+        dialect, data = table.entry(index)
         if dialect is None:
             return parse(ir.from_bytes(data[:-1]))
-        if (what, index) in self._open:
-            raise damaged(f"{what} {index} contains itself")
-        if len(self._open) > limits.NESTING.most + _EXTRA_DEPTH:
-            raise limits.NESTING.error()
-        self._open.append((what, index))
+        self._enter(key := (table.what, index))
         entry = Entry(data, self, index)
         code = entry.varint()
         if (value := decode(entry, dialect, code)) is None:
-            raise Unknown(f"the {dialect} {what} with code {code}")
+            raise Unknown(f"the {dialect} {table.what} with code {code}")
         entry.finish()
-        self._open.pop()
+        self._open.remove(key)
         return value
+
+    def _enter(self, key: tuple[str, int]) -> None:
+        if key in self._open:
+            raise damaged(f"{key[0]} {key[1]} contains itself")
+        if len(self._open) > limits.NESTING.most + _EXTRA_DEPTH:
+            raise limits.NESTING.error()
+        self._open.add(key)
 
 
 class Entry(Cursor):
@@ -117,13 +144,13 @@ class Entry(Cursor):
         return self.entries.attribute(index) if present else None
 
     def attributes(self) -> list[ir.Attribute]:
-        return [self.attribute() for _ in self.items()]
+        return list(map(self.entries.attribute, self.varints(self.varint())))
 
     def type(self) -> ir.Type:
         return self.entries.type(self.varint())
 
     def types(self) -> list[ir.Type]:
-        return [self.type() for _ in self.items()]
+        return list(map(self.entries.type, self.varints(self.varint())))
 
     def string(self) -> str:
         return self.entries.container.string(self.varint())
@@ -184,12 +211,7 @@ def _type(entry: Entry, dialect: str, code: int) -> ir.Type | None:
 
 
 def _dictionary(entry: Entry) -> ir.DictAttr:
-    pairs = [(entry.name(), entry.attribute()) for _ in entry.items()]
-    named = dict(pairs)
-    entry.entries.spend(sum(map(len, named)))
-    if len(named) != len(pairs) or "" in named:
-        raise damaged("a name in a dictionary is empty or comes twice")
-    return ir.DictAttr(named)
+    return entry.entries.dictionary(entry.varints())
 
 
 def _value_type(entry: Entry) -> ir.Type:
@@ -262,7 +284,7 @@ def _dense_resource(entry: Entry) -> ir.DenseAttr:
 def _location(entry: Entry) -> ir.Attribute:
     entry.take(entry.left)
     locations = entry.entries.locations
-    [position] = locations.positions([entry.index])
+    [position] = locations.positions(entry.entries, [entry.index])
     spelling = f"loc({spell_in_full(locations.table[position])})"
     entry.entries.spend(len(spelling))
     return ir.OpaqueAttr(spelling)
@@ -275,7 +297,7 @@ def _affine_map(entry: Entry) -> ir.Attribute | None:
     entry.entries.need_reader(codes.LATE_BUILTIN_CODES)
     if shape > 1:
         return None
-    return _permutation([entry.varint() for _ in range(rank)] if shape else range(rank))
+    return _permutation(entry.varints(rank) if shape else range(rank))
 
 
 def _permutation(order: Sequence[int]) -> ir.Attribute:

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from portable import ir, limits, text
 from portable.bytecode import wire
 from portable.bytecode.codes import BuiltinAttr
-from portable.bytecode.container import Encoded, item
 from portable.bytecode.wire import damaged
 from portable.ir.locations import distinct
+
+if TYPE_CHECKING:
+    from portable.bytecode.read_entries import Entries
 
 ABSENT = -1
 """In place of an index, for an argument that has no location."""
@@ -27,81 +30,60 @@ _CALL_SITE, _FILE, _FUSED, _FUSED_WITH_METADATA, _NAME, _UNKNOWN, _RANGE = CODES
 
 
 class Locations:
-    def __init__(
-        self,
-        entries: Sequence[Encoded],
-        attribute: Callable[[int], ir.Attribute],
-        name: Callable[[int], str],
-    ) -> None:
+    def __init__(self) -> None:
         self.table: list[ir.Location] = []
         self.has_ranges = False
-        self._entries = entries
-        self._attribute = attribute
-        self._name = name
         self._positions: dict[int, int] = {}
 
-    def positions(self, indices: Sequence[int]) -> list[int]:
+    def positions(self, entries: Entries, indices: Sequence[int]) -> list[int]:
         """Where in `table` the attributes with these indices are."""
         positions, table = self._positions, self.table
-        waiting: dict[int, list[int]] = {}
+        waiting: dict[int, Sequence[int]] = {}
         stack = list(reversed(dict.fromkeys(indices)))
         while stack:
             index = stack.pop()
             if index in positions:
                 continue
-            fields = waiting.get(index) or self._fields(index)
-            children = _children(fields)
-            try:
-                below = [table[positions[child]] for child in children]
-            except KeyError:
-                if index in waiting:
-                    raise damaged("a location contains itself") from None
-                waiting[index] = fields
-                stack += index, *children
+            fields = waiting.get(index) or _fields(entries, index)
+            children, below = _children(fields), []
+            for child in children:
+                if child not in positions:
+                    break
+                below.append(table[positions[child]])
+            else:
+                table.append(self._make(entries, index, fields, below))
+                positions[index] = len(table) - 1
                 continue
-            table.append(self._make(index, fields, below))
-            positions[index] = len(table) - 1
+            if index in waiting:
+                raise damaged("a location contains itself")
+            waiting[index] = fields
+            stack += index, *children
         return list(map(positions.__getitem__, indices))
 
-    def _fields(self, index: int) -> list[int]:
-        """The code and the numbers after it; nothing for a location that is stored as text."""
-        if index == ABSENT:
-            return [_UNKNOWN]
-        dialect, data = item(self._entries, index, "attribute")
-        if dialect is None:
-            return []
-        fields = wire.read_varints(bytes(data))
-        if dialect != "builtin" or not fields:
-            raise damaged("an attribute stands where a location belongs")
-        return fields
-
-    def _make(self, index: int, fields: list[int], below: list[ir.Location]) -> ir.Location:
+    def _make(
+        self, entries: Entries, index: int, fields: Sequence[int], below: list[ir.Location]
+    ) -> ir.Location:
         if not fields:
-            return self._parse(self._entries[index][1])
+            return self._parse(entries.container.attributes.entry(index)[1])
         code, size = fields[0], len(fields)
         if code == _NAME and size == 3:
-            return ir.NameLoc(self._name(fields[1]), *below)
+            return ir.NameLoc(entries.name(fields[1]), below[0])
         if code == _CALL_SITE and size == 3:
             return ir.CallSiteLoc(*below)
         if code == _FILE and size == 4:
-            return self._file(fields[1], fields[2:])
+            return _file(entries.name(fields[1]), fields[2:])
         if code == _RANGE and 3 <= size <= 7 and fields[2] == size - 3:
             self.has_ranges = True
-            return self._file(fields[1], fields[3:])
+            return _file(entries.name(fields[1]), fields[3:])
         if code == _FUSED and size >= 2 and fields[1] == size - 2:
             return ir.FusedLoc(below)
         if code == _FUSED_WITH_METADATA and size >= 3 and fields[1] == size - 3:
-            return ir.FusedLoc(below, self._attribute(fields[-1]))
+            return ir.FusedLoc(below, entries.attribute(fields[-1]))
         if code == _UNKNOWN and size == 1:
             return ir.UNKNOWN
         if code > max(BuiltinAttr):
             raise wire.Unknown(f"the location with code {code}")
         raise damaged("a location is malformed")
-
-    def _file(self, name: int, span: list[int]) -> ir.FileLoc:
-        if max(span, default=0) >> 32:
-            raise damaged("a line or column has more than 32 bits")
-        return ir.FileLoc(self._name(name), tuple(span))
 
     def _parse(self, data: memoryview) -> ir.Location:
         *below, location = distinct([text.parse_location(ir.from_bytes(data[:-1]))])[0]
@@ -110,10 +92,30 @@ class Locations:
         return location
 
 
-def _children(fields: list[int]) -> list[int]:
+def _fields(entries: Entries, index: int) -> Sequence[int]:
+    """The code and the numbers after it; nothing for a location that is stored as text."""
+    if index in entries.short and entries.container.attributes.dialects[index] == "builtin":
+        return entries.short[index]
+    if index == ABSENT:
+        return [_UNKNOWN]
+    dialect, entry = entries.open(index)
+    if dialect is None:
+        return []
+    if dialect != "builtin" or not entry.left:
+        raise damaged("an attribute stands where a location belongs")
+    return entry.varints()
+
+
+def _children(fields: Sequence[int]) -> Sequence[int]:
     code = fields[0] if fields else None
-    if code == _CALL_SITE:
-        return fields[1:]
     if code in (_NAME, _FUSED):
         return fields[2:]
-    return fields[2:-1] if code == _FUSED_WITH_METADATA else []
+    if code == _CALL_SITE:
+        return fields[1:]
+    return fields[2:-1] if code == _FUSED_WITH_METADATA else ()
+
+
+def _file(name: str, span: Sequence[int]) -> ir.FileLoc:
+    if max(span, default=0) >> 32:
+        raise damaged("a line or column has more than 32 bits")
+    return ir.FileLoc(name, tuple(span))

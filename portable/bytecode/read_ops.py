@@ -6,32 +6,46 @@ operand names a slot. The regions of an isolated op start again from slot 0.
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from portable import limits
 from portable.bytecode import wire
+from portable.bytecode.arrays import Array, integers, ranges, starts_of, sums_within
 from portable.bytecode.scan import scan
 from portable.bytecode.stream import Stream
 from portable.bytecode.wire import damaged
 from portable.errors import PortableError
 
-Array: TypeAlias = NDArray[Any]
-
-_KEY_HEAD = 6
+NONE = -1
+"""For an op's attributes or properties, where it has none."""
 _MULTIPLIER = np.uint64(0x9E37_79B9_7F4A_7C15)
+
+
+class Forms(NamedTuple):
+    """A column for each part of a form. Few forms may come twice."""
+
+    names: list[int]
+    attributes: list[int]
+    properties: list[int]
+    region_counts: list[int]
+    result_counts: list[int]
+    operand_counts: list[int]
+    result_types: list[int]
+    """Those of all forms, joined."""
+    operand_types: list[int]
 
 
 class Ops(NamedTuple):
     """As in `ir.Columns`."""
 
-    keys: list[list[int]]
-    """Each form: its name, attributes and properties; its numbers of regions, results and operands;
-    its result types and operand types."""
+    forms: Forms
     op_forms: Array
-    op_locations: list[int]
+    locations: list[int]
+    """Those of the ops, each once, in the order of first use."""
+    op_locations: Array
+    """Indices into `locations`."""
     operands: list[int]
     region_sizes: list[int]
     region_arguments: list[int]
@@ -48,37 +62,44 @@ class _Regions(NamedTuple):
     size: Array
 
 
+class _Fields(NamedTuple):
+    """A column for each part of an op. Lists are joined."""
+
+    names: Array
+    locations: Array
+    attributes: Array
+    properties: Array
+    result_counts: Array
+    result_types: Array
+    operand_counts: Array
+    slots: Array
+
+
 def read(section: memoryview, format: int, op_names: int) -> Ops:
     limits.PROGRAM_BYTES.check(len(section))
     stream = Stream(section)
     outline = scan(stream, format, op_names)
-    regions = _Regions(*np.array(outline.regions).reshape(-1, len(_Regions._fields)).T)
-    heads = stream.heads(np.array(outline.op_starts, np.int32))
-    results, at = stream.optional(heads.ends, heads.masks, wire.HAS_RESULTS, 0)
-    limits.VALUES.check(int(results.sum()) + len(outline.argument_types))
-    result_types, at = stream.lists(at, results)
-    operands, at = stream.optional(at, heads.masks, wire.HAS_OPERANDS, 0)
-    limits.OPERANDS.check(int(operands.sum()))
-    slots, _ = stream.lists(at, operands)
+    starts = np.flatnonzero(np.frombuffer(outline.is_op, np.bool_))
+    ops = _fields(stream, starts, len(outline.argument_types))
+    del stream  # The steps below can then reuse its memory.
 
-    run_starts, run_regions = np.array(outline.runs).reshape(-1, 2).T
-    owners = np.repeat(run_regions, np.diff(run_starts, append=len(results)))
-    earlier = _values_before(regions, owners, results)
-    # All values are numbered region by region, each region's as its slots are.
-    first_values = _starts(regions.values)
-    types = np.empty(regions.values.sum(), np.int32)
-    types[_ranges(first_values, regions.arguments)] = outline.argument_types
-    types[_ranges(first_values[owners] + earlier, results)] = result_types
-    homes, positions, distances = _find_operands(regions, owners, earlier, operands, slots)
-
-    region_counts = np.bincount(regions.op[1:], minlength=len(results))
-    key_heads = heads.names, heads.attributes, heads.properties, region_counts, results, operands
-    keys, op_forms = _distinct_keys(key_heads, result_types, types[first_values[homes] + positions])
+    offsets, *columns = integers(outline.regions).reshape(-1, len(_Regions._fields)).T.copy()
+    regions = _Regions(starts.searchsorted(offsets), *columns)
+    run_offsets, run_regions = integers(outline.runs).reshape(-1, 2).T
+    owners = run_regions.repeat(np.diff(starts.searchsorted(run_offsets), append=len(starts)))
+    operand_types, distances = _resolve(ops, regions, owners, outline.argument_types)
+    region_counts = np.bincount(regions.op[1:], minlength=len(starts))
+    forms, op_forms = _distinct_forms(
+        [ops.names, ops.attributes, ops.properties, region_counts],
+        [(ops.result_counts, ops.result_types), (ops.operand_counts, operand_types)],
+    )
+    firsts, op_locations = _numbered(_first_equal(ops.locations.astype(np.uint64) << np.uint64(32)))
     return Ops(
-        keys,
+        forms,
         op_forms,
-        heads.locations.tolist(),
-        distances.tolist(),
+        ops.locations.take(firsts).tolist(),
+        op_locations,
+        distances,
         regions.size[1:].tolist(),
         regions.arguments[1:].tolist(),
         outline.argument_types,
@@ -86,13 +107,38 @@ def read(section: memoryview, format: int, op_names: int) -> Ops:
     )
 
 
-def _starts(sizes: Array) -> Array:
-    return np.cumsum(sizes) - sizes  # type: ignore[no-any-return]
+def _fields(stream: Stream, starts: Array, arguments: int) -> _Fields:
+    at = starts.copy()
+    names = stream.read(at)
+    masks = stream.bytes.take(at)
+    at += 1
+    locations = stream.read(at)
+    attributes = stream.optional(at, masks & wire.HAS_ATTRIBUTES != 0, NONE)
+    properties = stream.optional(at, masks & wire.HAS_PROPERTIES != 0, NONE)
+    results = stream.optional(at, masks & wire.HAS_RESULTS != 0)
+    limits.VALUES.check(int(results.sum()) + arguments)
+    types = stream.lists(at, results)
+    operands = stream.optional(at, masks & wire.HAS_OPERANDS != 0)
+    limits.OPERANDS.check(int(operands.sum()))
+    slots = stream.lists(at, operands)
+    return _Fields(names, locations, attributes, properties, results, types, operands, slots)
 
 
-def _ranges(starts: Array, sizes: Array) -> Array:
-    """The numbers of each range, joined."""
-    return np.repeat(starts - _starts(sizes), sizes) + np.arange(sizes.sum())  # type: ignore[no-any-return]
+def _resolve(
+    ops: _Fields, regions: _Regions, owners: Array, argument_types: list[int]
+) -> tuple[Array, list[int]]:
+    """Each operand's type and distance."""
+    earlier = _values_before(regions, owners, ops.result_counts)
+    # All values are numbered region by region, each region's as its slots are.
+    first_values = starts_of(regions.values)
+    types = np.empty(regions.values.sum(), np.int32)
+    types[ranges(first_values, regions.arguments)] = argument_types
+    types[ranges(first_values.take(owners) + earlier, ops.result_counts)] = ops.result_types
+    homes, values, distances = _find_operands(
+        regions, owners, earlier, ops.operand_counts, ops.slots
+    )
+    values += first_values.take(homes)
+    return types.take(values), distances.tolist()
 
 
 def _values_before(regions: _Regions, owners: Array, results: Array) -> Array:
@@ -100,55 +146,85 @@ def _values_before(regions: _Regions, owners: Array, results: Array) -> Array:
     defined = np.bincount(owners, results, len(regions.op)).astype(np.int64)
     if not np.array_equal(defined + regions.arguments, regions.values):
         raise damaged("a region does not have as many values as it declares")
-    by_region = np.argsort(owners, kind="stable")
-    earlier = np.empty(len(owners), np.int64)
-    earlier[by_region] = _starts(results[by_region])
-    return earlier + (regions.arguments - _starts(defined))[owners]  # type: ignore[no-any-return]
+    return sums_within(owners, results, defined) + regions.arguments.take(owners)
 
 
 def _find_operands(
     regions: _Regions, owners: Array, earlier: Array, counts: Array, slots: Array
 ) -> tuple[Array, Array, Array]:
     """For each operand: the region that defines it, its position there, and its distance."""
-    homes, visible = np.repeat(owners, counts), np.repeat(earlier, counts)
-    passed = np.zeros(len(slots), np.int64)
-    outside = np.flatnonzero(slots < regions.first_slot[homes])
+    homes, visible = owners.repeat(counts), earlier.repeat(counts)
+    positions = slots - regions.first_slot.take(homes)
+    distances = visible - 1
+    outside = np.flatnonzero(positions < 0)
     while len(outside):
         inner = homes[outside]
-        passed[outside] += visible[outside]
         visible[outside] = earlier[regions.op[inner]]
+        distances[outside] += visible[outside]
         homes[outside] = outer = regions.parent[inner]
-        outside = outside[slots[outside] < regions.first_slot[outer]]
-    positions = slots - regions.first_slot[homes]
-    if np.any(positions >= regions.values[homes]):
-        raise damaged("an op uses a value that does not exist")
+        positions[outside] = slots[outside] - regions.first_slot[outer]
+        outside = outside[positions[outside] < 0]
     if np.any(positions >= visible):
+        if np.any(positions >= regions.values[homes]):
+            raise damaged("an op uses a value that does not exist")
         raise PortableError("structure", "an op uses a value before it is defined")
-    return homes, positions, passed + visible - 1 - positions
+    distances -= positions
+    return homes, positions, distances
 
 
-def _distinct_keys(
-    heads: tuple[Array, ...], result_types: Array, operand_types: Array
-) -> tuple[list[list[int]], Array]:
-    """The keys in the order of first use, and each op's index among them. Few may come twice."""
-    *_, results, operands = heads
-    sizes = results + operands + _KEY_HEAD
-    starts = _starts(sizes)
-    keys = np.empty(sizes.sum(), np.int32)
-    for position, column in enumerate(heads):
-        keys[starts + position] = column
-    keys[_ranges(starts + _KEY_HEAD, results)] = result_types
-    keys[_ranges(starts + _KEY_HEAD + results, operands)] = operand_types
+def _distinct_forms(heads: list[Array], lists: list[tuple[Array, Array]]) -> tuple[Forms, Array]:
+    """The forms in the order of first use, and each op's index among them.
 
-    positions = _ranges(np.zeros_like(starts), sizes)
-    weights = np.cumprod(np.full(sizes.max(), _MULTIPLIER))
-    hashes = np.add.reduceat(keys.view(np.uint32) * weights[positions], starts)
-    _, firsts, groups = np.unique(hashes, return_index=True, return_inverse=True)
-    models = firsts[groups]
-    # Equal hashes only suggest equal keys. An op that differs from its model is its own.
-    agrees = keys == keys[np.repeat(starts[models], sizes) + positions]
-    ops = np.arange(len(sizes))
-    models = np.where(np.logical_and.reduceat(agrees, starts), models, ops)
-    is_model = models == ops
-    spans = zip(starts[is_model].tolist(), (starts + sizes)[is_model].tolist())
-    return [keys[start:stop].tolist() for start, stop in spans], np.cumsum(is_model)[models] - 1
+    `heads` have a number for each op. `lists` have a count for each op, and the items joined.
+    """
+    heads = heads + [counts for counts, _ in lists]
+    ops = np.arange(len(heads[0]))
+    hashes = np.zeros(len(ops), np.uint64)
+    for column in (*heads, *[_list_hashes(*each) for each in lists]):
+        hashes += column.astype(np.uint64)
+        hashes *= _MULTIPLIER
+        hashes ^= hashes >> np.uint64(32)
+    models = _first_equal(hashes)
+
+    # Equal hashes only suggest equal forms. An op that differs from its model is its own.
+    differs = np.logical_or.reduce([column != column.take(models) for column in heads])
+    models[differs] = ops[differs]
+    for counts, items in lists:
+        starts = starts_of(counts)
+        wrong = np.flatnonzero(items != items.take(ranges(starts.take(models), counts)))
+        differs[starts.searchsorted(wrong, "right") - 1] = True
+    models[differs] = ops[differs]
+
+    kept, op_forms = _numbered(models)
+    columns = [column.take(kept) for column in heads]
+    columns += [
+        items.take(ranges(starts_of(counts)[kept], counts[kept])) for counts, items in lists
+    ]
+    return Forms(*[column.tolist() for column in columns]), op_forms
+
+
+def _numbered(models: Array) -> tuple[Array, Array]:
+    """The ops that are their own models, and each op's model as an index among those."""
+    is_model = models == np.arange(len(models))
+    return np.flatnonzero(is_model), (is_model.cumsum() - 1).take(models)
+
+
+def _list_hashes(counts: Array, items: Array) -> Array:
+    weights = np.full(counts.max(), _MULTIPLIER).cumprod()
+    terms = weights.take(ranges(np.zeros_like(counts), counts))
+    terms *= items.view(np.uint32)
+    sums = np.zeros(len(items) + 1, np.uint64)
+    terms.cumsum(out=sums[1:])
+    return np.diff(sums.take(counts.cumsum()), prepend=sums[0])
+
+
+def _first_equal(hashes: Array) -> Array:
+    """For each hash, the index of the first that agrees with it in all but its lowest bits."""
+    low = np.uint64((1 << len(hashes).bit_length()) - 1)
+    tagged = hashes & ~low | np.arange(len(hashes), dtype=np.uint64)
+    tagged.sort()  # Several times as fast as argsort.
+    order = (tagged & low).view(np.int64)
+    groups = np.flatnonzero(np.append(True, tagged[1:] ^ tagged[:-1] > low))
+    firsts = np.empty_like(order)
+    firsts[order] = order[groups].repeat(np.diff(groups, append=len(order)))
+    return firsts

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from itertools import accumulate, pairwise
 from typing import NamedTuple
-
-import numpy as np
 
 from portable import ir, limits, versions, vhlo
 from portable.bytecode import casts, codes, properties, read_ops, wire
+from portable.bytecode.arrays import picked
 from portable.bytecode.container import Container, item, read_header
 from portable.bytecode.read_entries import Entries, Entry, expect
-from portable.bytecode.stream import NONE
+from portable.bytecode.read_ops import NONE
 from portable.errors import PortableError
 from portable.versions import Version
+from portable.vhlo.forms import Fields
 
 
 class Stored(NamedTuple):
@@ -35,9 +37,9 @@ def read(data: memoryview) -> Stored:
         versioned = versioned or any(name.startswith("vhlo.") for name in names)
         if lacking := vhlo.unknown_ops(names):
             raise wire.Unknown(*lacking)
-        columns = (
-            casts.remove(_columns(entries)) if versioned else _plain_columns(entries, producer)
-        )
+        columns = _columns(entries) if versioned else _plain_columns(entries, producer)
+        if versioned and casts.CAST in names:
+            columns = casts.remove(columns)
     except wire.Unknown as unknown:
         if versioned:
             raise _too_new(unknown, producer, target) from None
@@ -70,30 +72,32 @@ def _unstable(producer: str, problem: str) -> PortableError:
 def _plain_columns(entries: Entries, producer: str) -> ir.Columns:
     """Its encodings change between releases, and that looks just like damage."""
     try:
-        return _columns(entries)
+        columns = _columns(entries)
     except PortableError as error:
         if error.code not in ("damaged", "syntax"):
             raise
         problem = error.reason.removeprefix(wire.damaged("").reason)
         raise _unstable(producer, f"cannot be decoded ({problem})") from None
+    return columns.replace(forms=list(columns.forms))
 
 
 def _columns(entries: Entries) -> ir.Columns:
     container = entries.container
     ops = read_ops.read(container.ir, container.format, len(container.op_names))
-    forms: dict[ir.Form, int] = {}
-    indices = [forms.setdefault(form, len(forms)) for form in map(_Forms(entries).make, ops.keys)]
-    if next(iter(forms)).name != "builtin.module":
+    forms: dict[Fields, int] = {}
+    indices = [forms.setdefault(form, len(forms)) for form in _Forms(entries).fields(ops.forms)]
+    if next(iter(forms))[0] != "builtin.module":
         raise PortableError("structure", "the bytecode's outermost op is not a module")
+    locations = entries.locations.positions(entries, ops.locations)
     return ir.Columns(
-        forms=list(forms),
-        op_forms=np.take(indices, ops.op_forms).tolist(),
-        op_locations=entries.locations.positions(ops.op_locations),
+        forms=vhlo.LazyForms(list(forms)),
+        op_forms=picked(indices, ops.op_forms).tolist(),
+        op_locations=picked(locations, ops.op_locations).tolist(),
         operands=ops.operands,
         region_sizes=ops.region_sizes,
         region_arguments=ops.region_arguments,
         argument_types=list(map(entries.type, ops.argument_types)),
-        argument_locations=entries.locations.positions(ops.argument_locations),
+        argument_locations=entries.locations.positions(entries, ops.argument_locations),
         locations=entries.locations.table,
     )
 
@@ -103,16 +107,24 @@ class _Forms:
         self._entries = entries
         self._container = entries.container
         self._layouts: dict[str, dict[str, bool] | None] = {}
-        self._attributes: dict[tuple[int, int, int], ir.DictAttr] = {}
         self._attribute_count = 0
 
-    def make(self, key: list[int]) -> ir.Form:
-        name, dictionary, own, regions, results, _, *indices = key
-        op = item(self._container.op_names, name, "op name").name
-        types = list(map(self._entries.type, indices))
-        if (attributes := self._attributes.get(head := (name, dictionary, own))) is None:
-            attributes = self._attributes[head] = self._read_attributes(*head)
-        return ir.Form(op, attributes, types[results:], types[:results], regions)
+    def fields(self, forms: read_ops.Forms) -> Iterator[Fields]:
+        op_names = self._container.op_names
+        item(op_names, max(forms.names), "op name")
+        heads = list(zip(forms.names, forms.attributes, forms.properties))
+        attributes = {head: self._read_attributes(*head) for head in dict.fromkeys(heads)}
+        return zip(
+            [op_names[name].name for name in forms.names],
+            map(attributes.__getitem__, heads),
+            self._types(forms.operand_counts, forms.operand_types),
+            self._types(forms.result_counts, forms.result_types),
+            forms.region_counts,
+        )
+
+    def _types(self, counts: list[int], indices: list[int]) -> list[tuple[ir.Type, ...]]:
+        types = tuple(map(self._entries.type, indices))
+        return [types[start:stop] for start, stop in pairwise(accumulate(counts, initial=0))]
 
     def _read_attributes(self, name: int, dictionary: int, own: int) -> ir.DictAttr:
         others = ir.NO_ATTRIBUTES

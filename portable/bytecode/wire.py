@@ -30,7 +30,6 @@ HAS_REGIONS = 0x10
 HAS_USE_LIST_ORDERS = 0x20
 HAS_PROPERTIES = 0x40
 HAS_UNDEFINED_PART = 0x80
-NEVER_IN_STABLEHLO = HAS_SUCCESSORS | HAS_UNDEFINED_PART
 
 LENGTHS = bytes([(first & -first).bit_length() or 9 for first in range(256)])
 """A varint's length in bytes, which the trailing zero bits of its first byte give."""
@@ -59,6 +58,10 @@ def damaged(reason: str) -> PortableError:
     return PortableError("damaged", f"the bytecode is damaged: {reason}")
 
 
+def missing(what: str, index: int, count: int) -> PortableError:
+    return damaged(f"it refers to {what} {index:,} of {count:,}")
+
+
 def _cut_short() -> PortableError:
     return damaged("a part of it is cut short")
 
@@ -68,6 +71,8 @@ def varint(value: int) -> bytes:
         return _SHORT[value]
     if value < 0x4000:
         return (value << 2 | 2).to_bytes(2, "little")
+    if value < 0x20_0000:
+        return (value << 3 | 4).to_bytes(3, "little")
     length = (value.bit_length() + 6) // 7
     if length > 8:
         return b"\0" + value.to_bytes(8, "little")
@@ -108,27 +113,6 @@ def bits(value: int, width: int) -> bytes:
     return listed(signed(value >> low & _WORD) for low in range(0, value.bit_length() or 1, 64))
 
 
-def read_varints(data: bytes) -> list[int]:
-    """All of `data`, as varints."""
-    values = []
-    at, end = 0, len(data)
-    while at < end:
-        first = data[at]
-        if first & 1:
-            values.append(first >> 1)
-            at += 1
-        elif first & 2 and at + 1 < end:
-            values.append(first >> 2 | data[at + 1] << 6)
-            at += 2
-        else:
-            length = LENGTHS[first]
-            values.append(int.from_bytes(data[at : at + length], "little") >> min(length, 8))
-            at += length
-    if at > end:
-        raise _cut_short()
-    return values
-
-
 class Cursor:
     """Reads forward, and never past the end."""
 
@@ -166,6 +150,29 @@ class Cursor:
         length = LENGTHS[first]
         return int.from_bytes(self.take(length), "little") >> min(length, 8)
 
+    def varints(self, count: int | None = None) -> list[int]:
+        """So many, or all that are left."""
+        data, at, end = self.data, self.at, len(self.data)
+        values = []
+        for _ in range(end - at if count is None else count):
+            if at == end:
+                if count is None:
+                    break
+                raise _cut_short()
+            first = data[at]
+            if first & 1:
+                values.append(first >> 1)
+                at += 1
+            elif first & 2 and at + 1 < end:
+                values.append(first >> 2 | data[at + 1] << 6)
+                at += 2
+            else:
+                self.at = at
+                values.append(self.varint())
+                at = self.at
+        self.at = at
+        return values
+
     def flagged(self) -> tuple[int, int]:
         """A number, and the flag in its lowest bit."""
         return divmod(self.varint(), 2)
@@ -182,7 +189,7 @@ class Cursor:
         return range(count)
 
     def signeds(self) -> tuple[int, ...]:
-        return tuple([self.signed() for _ in self.items()])
+        return tuple([value >> 1 ^ -(value & 1) for value in self.varints(self.varint())])
 
     def blob(self) -> memoryview:
         return self.take(self.varint())

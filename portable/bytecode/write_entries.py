@@ -17,6 +17,7 @@ from portable.versions import Version
 _VHLO_SIMPLE_TYPES = {type: code for code, type in codes.VHLO_SIMPLE_TYPES.items()}
 _BUILTIN_SIMPLE_TYPES = {type: code for code, type in codes.BUILTIN_SIMPLE_TYPES.items()}
 _STRING_CODES = ("builtin", varint(BuiltinAttr.STRING)), ("vhlo", varint(VhloAttr.STRING))
+_NAME_LOC, _VHLO_DICTIONARY = varint(BuiltinAttr.NAME_LOC), varint(VhloAttr.DICTIONARY)
 _VHLO_LAYOUTS = {layout.kind: (code, layout) for code, layout in codes.LAYOUTS["vhlo"].items()}
 
 
@@ -73,12 +74,20 @@ class Tables:
         return listed([self.type(value, vhlo) for value in values])
 
     def locations(self, roots: Sequence[ir.Location]) -> list[bytes]:
-        distinct, positions = ir.locations.distinct(roots)
-        indices: list[bytes] = []
-        for location in distinct:
-            below = [indices[positions[child]] for child in location.children]
-            indices.append(varint(self.add("builtin", self._location(location, below))))
-        return [indices[positions[location]] for location in roots]
+        """Children first, and without recursion, since chains are long."""
+        indices: dict[ir.Location, bytes] = {}
+        stack = list(reversed(roots))
+        while stack:
+            location = stack.pop()
+            if location in indices:
+                continue
+            try:
+                below = [indices[child] for child in location.children]
+            except KeyError:
+                stack += location, *reversed(location.children)
+            else:
+                indices[location] = varint(self.add("builtin", self._location(location, below)))
+        return list(map(indices.__getitem__, roots))
 
     def _add_attribute(self, value: ir.Attribute, vhlo: bool) -> int:
         if isinstance(value, ir.StringAttr):
@@ -106,7 +115,7 @@ class Tables:
     def _location(self, location: ir.Location, below: list[bytes]) -> bytes:
         match location:
             case ir.NameLoc():
-                return varint(BuiltinAttr.NAME_LOC) + self.name(location.name) + below[0]
+                return _NAME_LOC + self.name(location.name) + below[0]
             case ir.CallSiteLoc():
                 return varint(BuiltinAttr.CALL_SITE_LOC) + below[0] + below[1]
             case ir.FileLoc(span=span) if len(span) != 2 and self.target >= codes.RANGE_LOCATIONS:
@@ -128,7 +137,7 @@ class Tables:
 
     def _add_string(self, value: str, vhlo: bool) -> int:
         dialect, code = _STRING_CODES[vhlo]
-        return self.add(dialect, code + varint(self.string_index(value)))
+        return self.add(dialect, code + varint(self.strings.setdefault(value, len(self.strings))))
 
     def _pairs(
         self, entries: Iterable[tuple[str, ir.Attribute]], vhlo_names: bool, vhlo: bool
@@ -145,7 +154,7 @@ class Tables:
     def _vhlo_attribute(self, value: ir.Attribute) -> bytes | None:
         match value:
             case ir.DictAttr():
-                return varint(VhloAttr.DICTIONARY) + self._pairs(value.items(), True, True)
+                return _VHLO_DICTIONARY + self._pairs(value.items(), True, True)
             case ir.IntegerAttr(number, ir.I1):
                 return varints(VhloAttr.BOOLEAN, number)
             case ir.IntegerAttr(number, type) | ir.FloatAttr(number, type):

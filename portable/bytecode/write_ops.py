@@ -1,4 +1,4 @@
-"""Writes columns as the IR section.
+"""Writes columns as the IR section: each part is encoded once, and the parts are laid out in bulk.
 
 No op is marked as isolated. That mark only lets a reader put off a function's body, and the slots
 of values are the same without it, since a module defines none.
@@ -7,19 +7,19 @@ of values are the same without it, since a module defines none.
 from __future__ import annotations
 
 import functools
-import io
-from itertools import chain, islice
+from itertools import accumulate, chain, pairwise
 
-from portable import ir
-from portable.bytecode import casts, properties, wire
+import numpy as np
+
+from portable import ir, vhlo
+from portable.bytecode import casts, properties, slots, wire
+from portable.bytecode.arrays import Array, integers, picked, ranges
 from portable.bytecode.wire import varint, varints
 from portable.bytecode.write_entries import Tables
+from portable.vhlo.forms import Fields
 
 _MODULE = "builtin.module"
-
-_Plan = tuple[bytes, bytes, int, ir.Form]
-"""A form's bytes before the op's location, those from there to its operands, and how many operands
-it has."""
+_JOINED_AT_ONCE = 1 << 12  # `join` takes 80 bytes for each part.
 
 
 class OpWriter:
@@ -28,105 +28,112 @@ class OpWriter:
         self.properties: dict[bytes, int] = {}
         self._tables = tables
         self._format = format
-        self._attributes: dict[tuple[str, ir.DictAttr], tuple[int, bytes]] = {}
+        self._heads: dict[tuple[str, ir.DictAttr], tuple[bytes, int, bytes]] = {}
+        self._result_types: dict[tuple[tuple[ir.Type, ...], bool], bytes] = {}
         self._layouts: dict[str, dict[str, bool]] = {}
 
     def write(self, columns: ir.Columns) -> bytes:
         columns = casts.insert(columns)
+        forms, op_forms = vhlo.fields_of(columns.forms), integers(columns.op_forms)
+        heads, tails = [b""] * len(forms), [b""] * len(forms)
         # In the order of first use, so that the bytes do not depend on the order of the tables.
-        plans = {i: self._plan(columns.forms[i]) for i in dict.fromkeys(columns.op_forms)}
+        for index in dict.fromkeys(columns.op_forms):
+            heads[index], tails[index] = self._encode_form(*forms[index])
         used = dict.fromkeys(chain(columns.op_locations, columns.argument_locations))
-        locations = dict(zip(used, self._tables.locations([columns.locations[i] for i in used])))
-        counts, most = _count_values(columns)
-        slots = wire.first_varints(most)
-        rows = zip(
-            map(plans.__getitem__, columns.op_forms),
-            map(locations.__getitem__, columns.op_locations),
-        )
-        shapes = zip(columns.region_sizes, columns.region_arguments, counts)
-        arguments = zip(columns.argument_types, columns.argument_locations)
-        distances = iter(columns.operands)
-        region_head, argument_type = functools.cache(_region_head), functools.cache(self._argument)
-        has_use_lists = self._format >= wire.USE_LIST_ORDERS
-        stack: list[bytes] = []
-        out = [varint(1 << 1)]
+        locations = np.empty(len(columns.locations), object)
+        locations[list(used)] = self._tables.locations([columns.locations[i] for i in used])
 
-        def ops(size: int, slot: int, end: int) -> None:
-            for (head, tail, operands, form), location in islice(rows, size):
-                if operands == 2:
-                    first, second = stack[~next(distances)], stack[~next(distances)]
-                    out.extend((head, location, tail, first, second))
-                elif operands == 1:
-                    out.extend((head, location, tail, stack[~next(distances)]))
-                else:
-                    out.extend((head, location, tail))
-                    for _ in form.operand_types:
-                        out.append(stack[~next(distances)])
-                if form.is_plain:
-                    stack.append(slots[slot])
-                    slot += 1
-                    continue
-                if form.region_count:
-                    out.append(varint(form.region_count << 1))
-                    for _ in range(form.region_count):
-                        region(form.name, end)
-                stack.extend(slots[slot : (slot := slot + len(form.result_types))])
+        shapes = [(len(operands), len(results), count) for _, _, operands, results, count in forms]
+        operands, results, region_counts = np.array(shapes).T.take(op_forms, axis=1)
+        regions, operand_slots = slots.assign(columns, operands, results, region_counts)
+        owners = [forms[index] for index in op_forms.take(regions.op).tolist()]
 
-        def region(owner: str, first: int) -> None:
-            (size, argument_count, values), visible = next(shapes), len(stack)
-            out.append(region_head(size, argument_count, values, owner == _MODULE))
-            for type, location in islice(arguments, argument_count):
-                out.extend((argument_type(type, owner), locations[location]))
-            if argument_count and has_use_lists:
-                out.append(b"\0")
-            stack.extend(slots[first : first + argument_count])
-            ops(size, first + argument_count, first + values)
-            del stack[visible:]
+        # An op is its head, location, tail and operands. A region's head precedes its first op.
+        before = np.append(0, (operands + 3).cumsum())
+        at = before[:-1] + np.bincount(regions.first_op, minlength=len(before)).cumsum()[:-1]
+        parts = np.empty(before[-1] + len(owners), object)
+        parts[at] = picked(heads, op_forms)
+        parts[at + 1] = locations.take(integers(columns.op_locations))
+        parts[at + 2] = picked(tails, op_forms)
+        numbers = wire.first_varints(operand_slots.max(initial=0) + 1)
+        parts[ranges(at + 3, operands)] = picked(numbers, operand_slots)
+        region_heads = self._region_heads(columns, regions, owners, locations)
+        parts[before.take(regions.first_op) + np.arange(len(owners))] = region_heads
+        steps = range(0, len(parts), _JOINED_AT_ONCE)
+        joined = [b"".join(parts[first : first + _JOINED_AT_ONCE].tolist()) for first in steps]
+        return b"".join([varint(1 << 1), *joined])
 
-        ops(1, 0, 0)
-        joined = io.BytesIO()
-        joined.writelines(out)  # `join` would take 80 bytes more for each piece.
-        return joined.getvalue()
+    def _region_heads(
+        self, columns: ir.Columns, regions: slots.Regions, owners: list[Fields], locations: Array
+    ) -> list[bytes]:
+        """Each region up to its first op. An op's first region starts with how many it has."""
+        counts, encode = columns.region_arguments, functools.cache(self._argument_type)
+        names = picked([owner[0] for owner in owners], np.arange(len(owners)).repeat(counts))
+        places = locations.take(integers(columns.argument_locations))
+        arguments = list(map(bytes.__add__, map(encode, columns.argument_types, names), places))
+        spans = pairwise(accumulate(counts, initial=0))
+        rows = zip(owners, regions.op, columns.region_sizes, regions.values, spans)
+        block, heads, seen = functools.cache(_block), [], set()
+        no_use_lists = b"\0" if self._format >= wire.USE_LIST_ORDERS else b""
+        for (name, _, _, _, region_count), op, size, values, (start, stop) in rows:
+            head = block(size, stop - start, values, name == _MODULE)
+            if op not in seen:
+                seen.add(op)
+                head = varint(region_count << 1) + head
+            if start < stop:
+                head += b"".join(arguments[start:stop]) + no_use_lists
+            heads.append(head)
+        return heads
 
-    def _argument(self, type: ir.Type, owner: str) -> bytes:
+    def _argument_type(self, type: ir.Type, owner: str) -> bytes:
         index = self._tables.type_index(type, casts.gives_vhlo(owner))
         is_flagged = self._format >= wire.OPTIONAL_ARGUMENT_LOCATIONS
         return varint(index << 1 | 1 if is_flagged else index)
 
-    def _plan(self, form: ir.Form) -> _Plan:
-        name = casts.CAST if form.name in (casts.TO_VHLO, casts.FROM_VHLO) else form.name
-        key = (name, form.attributes)
-        if key not in self._attributes:
-            self._attributes[key] = self._encode_attributes(*key)
-        mask, tail = self._attributes[key]
-        if form.result_types:
+    def _encode_form(
+        self,
+        op: str,
+        attributes: ir.DictAttr,
+        operands: tuple[ir.Type, ...],
+        results: tuple[ir.Type, ...],
+        region_count: int,
+    ) -> tuple[bytes, bytes]:
+        """The bytes before an op's location, and those from there to its operands."""
+        if (head := self._heads.get((op, attributes))) is None:
+            head = self._heads[op, attributes] = self._encode_head(op, attributes)
+        name, mask, tail = head
+        if results:
+            if (key := (results, casts.gives_vhlo(op))) not in self._result_types:
+                self._result_types[key] = self._tables.type_list(*key)
             mask |= wire.HAS_RESULTS
-            tail += self._tables.type_list(form.result_types, casts.gives_vhlo(form.name))
-        if operands := len(form.operand_types):
+            tail += self._result_types[key]
+        if operands:
             mask |= wire.HAS_OPERANDS
-            tail += varint(operands)
-        if form.region_count:
+            tail += varint(len(operands))
+        if region_count:
             mask |= wire.HAS_REGIONS
-        head = varint(self.op_names.setdefault(name, len(self.op_names))) + mask.to_bytes()
-        return head, tail, operands, form
+        return name + mask.to_bytes(), tail
 
-    def _encode_attributes(self, op: str, attributes: ir.DictAttr) -> tuple[int, bytes]:
-        tables, vhlo, layout = self._tables, casts.gives_vhlo(op), self._layout(op)
-        attributes = properties.for_target(op, properties.merged(op, attributes), tables.target)
+    def _encode_head(self, op: str, attributes: ir.DictAttr) -> tuple[bytes, int, bytes]:
+        """The op's name, its mask so far, and its attributes and properties."""
+        op = casts.CAST if op in (casts.TO_VHLO, casts.FROM_VHLO) else op
+        tables, is_vhlo, layout = self._tables, casts.gives_vhlo(op), self._layout(op)
+        own, attributes = properties.separated(op, attributes)
+        fields = [] if own is None else [tables.attribute(own, False)]
+        attributes = properties.for_target(op, attributes, tables.target)
         mask, data = 0, b""
         if others := [entry for entry in attributes.items() if entry[0] not in layout]:
             mask |= wire.HAS_ATTRIBUTES
-            data += tables.dictionary(others, vhlo)
-        if layout:
-            fields = [
-                tables.optional(attributes.get(name), vhlo)
-                if optional
-                else tables.attribute(attributes[name], vhlo)
-                for name, optional in layout.items()
-            ]
+            data += tables.dictionary(others, is_vhlo)
+        for name, optional in layout.items():
+            if optional:
+                fields.append(tables.optional(attributes.get(name), is_vhlo))
+            else:
+                fields.append(tables.attribute(attributes[name], is_vhlo))
+        if fields:
             mask |= wire.HAS_PROPERTIES
             data += varint(self.properties.setdefault(b"".join(fields), len(self.properties)))
-        return mask, data
+        return varint(self.op_names.setdefault(op, len(self.op_names))), mask, data
 
     def _layout(self, op: str) -> dict[str, bool]:
         """Other dialects change their layouts between releases, so their attributes go by name."""
@@ -136,30 +143,8 @@ class OpWriter:
         return self._layouts[op]
 
 
-def _region_head(size: int, arguments: int, values: int, needs_block: bool) -> bytes:
-    if not size and not arguments and not needs_block:
+def _block(size: int, arguments: int, values: int, is_needed: bool) -> bytes:
+    if not size and not arguments and not is_needed:
         return varint(0)
     head = varints(1, values, size << 1 | bool(arguments))
     return head + varint(arguments) if arguments else head
-
-
-def _count_values(columns: ir.Columns) -> tuple[list[int], int]:
-    """How many values each region defines itself, and a bound on the slots in use at once."""
-    shapes = [(len(form.result_types), form.region_count) for form in columns.forms]
-    rows = map(shapes.__getitem__, columns.op_forms)
-    counts: list[int] = []
-
-    def visit(size: int) -> tuple[int, int]:
-        values = most_below = 0
-        for results, regions in islice(rows, size):
-            values += results
-            while regions:
-                position = len(counts)
-                counts.append(columns.region_arguments[position])
-                own, below = visit(columns.region_sizes[position])
-                counts[position] += own
-                most_below = max(most_below, counts[position] + below)
-                regions -= 1
-        return values, most_below
-
-    return counts, sum(visit(1))

@@ -7,7 +7,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from portable import ir, limits, versions
-from portable.bytecode import tensors, wire
+from portable.bytecode import properties, tensors, wire
 from portable.bytecode.wire import Section, listed, varint, varints
 from portable.bytecode.write_entries import Encoded, Tables
 from portable.bytecode.write_ops import OpWriter
@@ -28,15 +28,21 @@ def write(versioned: ir.Columns, target: Version) -> Iterator[bytes | memoryview
 
     entries = [*tables.attributes, *tables.types]
     op_names = [name.partition(".")[::2] for name in ops.op_names]
-    used = [dialect or _TEXT_DIALECT for dialect in map(itemgetter(0), [*op_names, *entries])]
-    dialects = {name: varint(index) for index, name in enumerate(dict.fromkeys(used))}
-    sizes = varints(len(tables.attributes), len(tables.types))
-    sizes += _sizes(tables.attributes, dialects) + _sizes(tables.types, dialects)
+    used = dict.fromkeys(map(itemgetter(0), [*op_names, *entries]))
+    names = dict.fromkeys(dialect or _TEXT_DIALECT for dialect in used)
+    dialects = {name: varint(index) for index, name in enumerate(names)}
+    sizes = [
+        len(data) + (0 if weight is None else tensors.encoded_size(weight))
+        for _, data, weight in entries
+    ]
+    table = varints(len(tables.attributes), len(tables.types))
+    table += _sizes(tables.attributes, sizes[: len(tables.attributes)], dialects)
+    table += _sizes(tables.types, sizes[len(tables.attributes) :], dialects)
     before = [
         wire.MAGIC + varint(format) + f"{wire.PRODUCER_PREFIX}{target}\0".encode(),
         _section(Section.DIALECTS, _dialects(dialects, op_names, tables, format)),
-        _section(Section.ENTRY_SIZES, sizes),
-        Section.ENTRIES.to_bytes() + varint(sum(map(_size, entries))),
+        _section(Section.ENTRY_SIZES, table),
+        Section.ENTRIES.to_bytes() + varint(sum(sizes)),
     ]
     after = [_section(Section.IR, program), _section(Section.STRINGS, _strings(tables.strings))]
     if format >= wire.PROPERTIES:
@@ -69,29 +75,27 @@ def _dialects(
         index = tables.string_index(name)
         return varint(index << 1 if format >= wire.DIALECT_VERSIONS else index)
 
-    def op_name(name: str) -> bytes:
+    def op_name(dialect: str, name: str) -> bytes:
         index = tables.string_index(name)
-        return varint(index << 1 | 1 if format >= wire.PROPERTIES else index)  # 1: registered
+        is_flagged = format >= wire.PROPERTIES
+        return varint(index << 1 | properties.is_registered(dialect) if is_flagged else index)
 
     parts = [listed(map(dialect_name, dialects))]
     if format >= wire.OPTIONAL_ARGUMENT_LOCATIONS:
         parts.append(varint(len(op_names)))
     for dialect, group in groupby(op_names, itemgetter(0)):
-        parts += dialects[dialect], listed(op_name(name) for _, name in group)
+        parts += dialects[dialect], listed(op_name(*name) for name in group)
     return b"".join(parts)
 
 
-def _size(entry: Encoded) -> int:
-    _, data, weight = entry
-    return len(data) if weight is None else len(data) + tensors.encoded_size(weight)
-
-
-def _sizes(entries: Iterable[Encoded], dialects: dict[str, bytes]) -> bytes:
+def _sizes(entries: Iterable[Encoded], sizes: list[int], dialects: dict[str, bytes]) -> bytes:
     parts: list[bytes] = []
-    for dialect, group in groupby(entries, itemgetter(0)):
-        is_binary = dialect is not None
-        sizes = [varint(size << 1 | is_binary) for size in map(_size, group)]
-        parts += dialects[dialect or _TEXT_DIALECT], listed(sizes)
+    start = 0
+    for dialect, group in groupby(map(itemgetter(0), entries)):
+        count, is_binary = len(list(group)), dialect is not None
+        parts += dialects[dialect or _TEXT_DIALECT], varint(count)
+        for size in sizes[start : (start := start + count)]:
+            parts.append(varint(size << 1 | is_binary))
     return b"".join(parts)
 
 

@@ -22,7 +22,7 @@ def test_a_varint_says_its_length_in_its_first_byte(value, encoded):
 def test_both_readers_of_varints_agree_with_the_writer(values):
     data = wire.varints(*values)
     cursor = wire.Cursor(memoryview(data))
-    assert [cursor.varint() for _ in values] == wire.read_varints(data) == values
+    assert [cursor.varint() for _ in values] == wire.Cursor(memoryview(data)).varints() == values
     assert not cursor.left
 
 
@@ -40,4 +40,4 @@ def test_varints_made_in_bulk_are_the_same():
 @pytest.mark.parametrize("value", [128, 1 << 20, 1 << 60])
 def test_a_cut_varint_is_refused(value):
     with pytest.raises(portable.PortableError, match="cut short"):
-        wire.read_varints(wire.varint(value)[:-1])
+        wire.Cursor(memoryview(wire.varint(value)[:-1])).varints()

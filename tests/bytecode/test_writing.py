@@ -125,8 +125,22 @@ def test_a_cast_that_the_user_wrote_is_kept():
     assert str(portable.load(write(text, mixed=True))) == str(portable.parse_module(text))
 
 
-def test_an_undeclared_ops_properties_join_its_attributes_unless_they_collide():
-    artifact = write('"vendor.op"() <{a = 1}> {b = 2} : () -> ()', mixed=True)
+def test_an_unregistered_ops_properties_stay_properties():
+    text = '"vendor.op"() <{a = 1}> {b = 2} : () -> ()'
+    artifact = write(text, mixed=True)
+    assert "<{a = 1 : i64}> {b = 2 : i64}" in spelled(artifact)
+    reference().context.allow_unregistered_dialects = True
+    try:
+        assert "<{a = 1 : i64}> {b = 2 : i64}" in reference().read(artifact)
+    finally:
+        reference().context.allow_unregistered_dialects = False
+
+
+def test_properties_go_by_name_where_a_reader_may_know_the_op():
+    artifact = write('"mhlo.op"() <{a = 1}> {b = 2} : () -> ()', mixed=True)
     assert "{a = 1 : i64, b = 2 : i64}" in spelled(artifact)
+
+
+def test_a_name_that_is_both_a_property_and_an_attribute_is_refused():
     with pytest.raises(portable.PortableError, match="'a' as both"):
         write('"vendor.op"() <{a = 1}> {a = 2} : () -> ()', mixed=True)
