@@ -798,7 +798,7 @@ class Ops(object):
         o = flatbuffers.number_types.UOffsetTFlags.py_type(self._tab.Offset(4))
         return o == 0
 
-    # The row of `locations`, less that of the op before (0 for the first). A line has at most 32 bits.
+    # The row of `locations`, less that of the op before (0 for the first).
     # Ops
     def LocationSteps(self, j):
         o = flatbuffers.number_types.UOffsetTFlags.py_type(self._tab.Offset(6))
