@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import contextlib
 import errno
-import io
 import os
 import stat
 from collections.abc import Iterable
 from typing import IO, TypeAlias
 
-from portable.api.sources import Path, io_error, name_of
+from portable.api.sources import Path, check_path, io_error, is_text_file, name_of
 from portable.errors import PortableError
 
 Destination: TypeAlias = Path | IO[bytes]
@@ -24,9 +23,9 @@ def write(destination: Destination, pieces: Pieces) -> None:
         if not isinstance(destination, str | os.PathLike):
             _check_stream(destination)
             _write_all(destination, pieces)
-        elif "\0" in name:
-            raise OSError(errno.EINVAL, "a path cannot hold a NUL")
-        elif _is_stream(name):
+            return
+        check_path(name)
+        if _is_stream(name):
             with open(name, "ab") as stream:
                 _write_all(stream, pieces)
         else:
@@ -36,7 +35,7 @@ def write(destination: Destination, pieces: Pieces) -> None:
 
 
 def _check_stream(stream: object) -> None:
-    if isinstance(stream, io.TextIOBase):
+    if is_text_file(stream):
         raise PortableError("bad-option", "the file is open in text mode", hint="Use 'wb'.")
     if not hasattr(stream, "write"):
         reason = f"expected a path or a binary file to write to, not {type(stream).__name__}"
@@ -53,6 +52,18 @@ def _write_all(file: IO[bytes], pieces: Pieces) -> None:
             rest = rest[written if isinstance(written, int) else len(rest) :]
     if hasattr(file, "flush"):
         file.flush()
+
+
+def _flushing_early(file: IO[bytes], pieces: Pieces) -> Pieces:
+    """Lets the disk work while we copy: on Linux, the advice starts the write-back of new pages."""
+    start = end = 0
+    for piece in pieces:
+        yield piece
+        end += len(piece)
+        if end - start >= 1 << 22 and hasattr(os, "posix_fadvise"):
+            with contextlib.suppress(OSError):
+                os.posix_fadvise(file.fileno(), start, end - start, os.POSIX_FADV_DONTNEED)
+            start = end
 
 
 def _is_stream(path: str) -> bool:
@@ -82,7 +93,7 @@ def _replace(path: str, pieces: Pieces) -> None:
         with open(partial, "xb") as file:
             if old:
                 os.chmod(partial, stat.S_IMODE(old.st_mode))
-            _write_all(file, pieces)
+            _write_all(file, _flushing_early(file, pieces))
             os.fsync(file.fileno())
         os.replace(partial, path)
     except BaseException:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import contextlib
 import os
 import sys
 import warnings
@@ -68,11 +69,17 @@ def run(command: Callable[[Sequence[str]], int], arguments: Sequence[str] | None
 
 
 def complain(error: PortableError) -> None:
-    print(error, file=sys.stderr)
+    _tell(str(error))
+
+
+def _tell(message: str) -> None:
+    if sys.stderr:  # With stderr closed, print would write into the artifact on stdout.
+        with contextlib.suppress(OSError):
+            print(message, file=sys.stderr)
 
 
 def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
-    print("warning:", printable(str(message), keep="\n"), file=sys.stderr)
+    _tell("warning: " + printable(str(message), keep="\n"))
 
 
 def drop_unwritten_output() -> None:

@@ -36,7 +36,7 @@ def make_parser() -> process.Parser:
     )
     parser.add_argument("--args", default="", help="such as '[dense<1> : tensor<2xi32>]'")
     parser.add_argument(
-        "--interpreter-print-dense", action="store_true", help="print results as dense<…>"
+        "--interpreter-print-dense", action="store_true", help="print results as dense<...>"
     )
     flags.add_input_and_output(parser)
     parser.add_version()

@@ -42,6 +42,7 @@ class Parser(Lexer):
         self.locations: dict[tuple[object, ...], ir.Location] = {}
         self.located: list[ir.Op | ir.Argument] = []
         """All that may hold an AliasUse."""
+        self.argument_count = 0
         self.unknown_attributes: set[tuple[str, str]] = set()
         self.values: dict[str, ir.Value] = {}
         self.outer_values: list[dict[str, ir.Value]] = []
@@ -233,6 +234,7 @@ class Parser(Lexer):
         op = ir.Op(forms[0], arguments, (), location)
         ops = (op, ir.Op(forms[1], (op,), (), location))
         self.located += arguments + ops
+        self.argument_count += 2
         return ir.Region(arguments, ops)
 
     def operand(self, draft: Draft) -> None:
@@ -324,13 +326,15 @@ class Parser(Lexer):
 
     def report(self) -> None:
         self.next_report = self.start + _PROGRESS_STEP
-        limits.OPS.check(len(self.located) // 3)  # Early and rough; `flatten` counts exactly.
+        limits.OPS.check(len(self.located) - self.argument_count)
+        limits.VALUES.check(self.argument_count)
         progress.report("parsing", self.start, len(self.text))
 
     def _argument(self, parameter: Parameter) -> ir.Argument:
         argument = ir.Argument(parameter.type, parameter.location or self.here(parameter.position))
         self.define(parameter.name, parameter.position, argument)
         self.located.append(argument)
+        self.argument_count += 1
         return argument
 
     def _several_blocks(self) -> PortableError:

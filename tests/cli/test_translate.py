@@ -152,3 +152,9 @@ def test_a_small_job_imports_nothing_heavy(tmp_path):
     loaded = subprocess.check_output([sys.executable, "-c", script, *arguments], cwd=ROOT).split()
     assert b"portable.artifact" in loaded
     assert not {b"numpy", b"ml_dtypes", b"rich", b"portable.passes"} & set(loaded)
+
+
+def test_a_warning_stays_out_of_the_artifact_when_stderr_is_closed(command, monkeypatch):
+    monkeypatch.setattr(sys, "stderr", None)
+    outcome = command(main, "--serialize", "--target=1.0", "--expand", stdin=TAN.encode())
+    assert portable.inspect(outcome.raw).target == "1.0.0"
