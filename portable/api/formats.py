@@ -13,6 +13,8 @@ _BYTECODE = b"ML\xefR"
 _BYTE_ORDER_MARKS = (b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")
 _EXPORT_FIRST = "Export the model to StableHLO first, from the framework that it belongs to."
 _UNPACK = "Unpack it first."
+# How far into a damaged file we look for an artifact inside it.
+_WRAPPER = 1 << 20
 
 # Offset, signature, what it is, and the way out.
 _FOREIGN = (
@@ -28,6 +30,8 @@ _FOREIGN = (
     (0, b"PK\3\4", "a zip archive, such as a PyTorch checkpoint or an .npz file", _EXPORT_FIRST),
     *((0, bytes((0x80, protocol)), "a Python pickle", _EXPORT_FIRST) for protocol in range(2, 6)),
     (0, b"\x1f\x8b", "a gzip archive", _UNPACK),
+    (0, b"\xfd7zXZ", "an xz archive", _UNPACK),
+    (4, b"1AY&SY", "a bzip2 archive", _UNPACK),
     (0, b"\x28\xb5\x2f\xfd", "a zstd archive", _UNPACK),
     (257, b"ustar\0", "a tar archive", _UNPACK),
 )
@@ -50,12 +54,26 @@ def detect(data: memoryview) -> Format:
         return "jaxexport"
     if _differences(head[8:12], b"SHLO") <= 1 or _differences(head[:4], _BYTECODE) <= 1:
         raise PortableError("damaged", "this is an artifact whose signature is damaged")
+    if _BYTECODE in (start := bytes(data[:_WRAPPER])) and b"StableHLO_v" in start:
+        raise PortableError("damaged", "this looks like a jax.export file that is cut or damaged")
     if len(data) < 12:
-        raise PortableError("damaged", f"the input is cut short: it has only {len(data)} bytes")
+        raise cut_short(data)
+    if head.startswith(b"\x08\x01\x12"):  # The schema's version, then a graph.
+        raise _foreign("a TensorFlow SavedModel", _EXPORT_FIRST)
     if head[0] == 0x08 and 1 < head[1] < 32 and head[2] & 7 in (0, 2):  # ir_version, then a field
         raise _foreign("an ONNX model", _EXPORT_FIRST)
     reason = "this is not MLIR text, a .shlo artifact, MLIR bytecode or a jax.export file"
     raise PortableError("wrong-format", reason, hint="If it should be one of them, it is damaged.")
+
+
+def cut_short(data: memoryview) -> PortableError:
+    return PortableError("damaged", f"the input is cut short: it has only {len(data)} byte(s)")
+
+
+def refuse_if_blank(source: str) -> None:
+    """MLIR reads an empty module from nothing, which would hide the failure of an export."""
+    if not source or source.isspace():
+        raise PortableError("wrong-format", "the input is empty")
 
 
 def _is_text(head: bytes) -> bool:
@@ -79,6 +97,8 @@ def _refuse_if_foreign(head: bytes) -> None:
             raise _foreign(what, hint)
     if head[4:10] == b'\0\0\0\0{"':
         raise _foreign("a safetensors file, which holds weights but no program", _EXPORT_FIRST)
+    if head.translate(None, b" \t\r\n").startswith((b'{"', b'[{"')):
+        raise _foreign("JSON", "")
     letters = head[:64].replace(b"\0", b"")
     if head.startswith(_BYTE_ORDER_MARKS) and b"//" not in letters:
         binary = any(byte < 9 for byte in letters) or b"RStableHLO_v" in letters

@@ -45,7 +45,9 @@ def decode(data: memoryview, name: str = "") -> Loaded:
     progress.report("reading")
     format = formats.detect(data)
     if format == "text":
-        return Loaded(text.parse(text.decode(data, name or "-"), name or "-"), format)
+        source = text.decode(data, name or "-")
+        formats.refuse_if_blank(source)
+        return Loaded(text.parse(source, name or "-"), format)
     loaded = _decode_flatbuffer(data) if format == "flatbuffer" else _decode_bytecode(data, format)
     progress.report("verifying")
     opset.verify(loaded.columns, trust_other_dialects=loaded.versioned)
@@ -87,6 +89,8 @@ def decode_program(data: memoryview, name: str = "") -> Loaded:
 
 def decode_artifact(data: memoryview, name: str = "") -> Loaded:
     if formats.detect(data) == "text":
+        if len(data) < 4:  # An artifact's first bytes may pass for text.
+            raise formats.cut_short(data)
         raise _text_is_no_artifact()
     return decode(data, name)
 
@@ -113,7 +117,8 @@ def columns_of(module: ModuleLike) -> ir.Columns:
         )
         return text.parse(ir.from_bytes(source))
     reason = f"expected a Module, MLIR text or an ir.Module, not {type(module).__name__}"
-    raise PortableError("bad-option", reason, hint="To read a file, call load.")
+    hint = "To read a file, call load. From JAX, pass exported.mlir_module() or lowered.as_text()."
+    raise PortableError("bad-option", reason, hint=hint)
 
 
 def root_of(module: ModuleLike) -> ir.Op:
@@ -121,6 +126,7 @@ def root_of(module: ModuleLike) -> ir.Op:
 
 
 def _parse(source: str) -> ir.Columns:
+    formats.refuse_if_blank(source)
     try:
         return text.parse(source)
     except PortableError as error:
@@ -158,7 +164,7 @@ def deserialize_portable_artifact(  # type: ignore[misc]
     """An artifact's program in today's ops: as text or, given a context, as its `ir.Module`."""
     if artifact is None:
         context, artifact = None, context
-    if isinstance(artifact, str) and "{" in artifact and not os.path.exists(artifact):
+    if isinstance(artifact, str) and sources.is_program_text(artifact):
         raise _text_is_no_artifact()
     name = sources.name_of(artifact)
     with building(name):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import io
 import mmap
 import os
@@ -27,17 +28,42 @@ def read(source: Source) -> memoryview:
     try:
         if isinstance(source, str | os.PathLike):
             return _read_path(source)
-        if isinstance(source, io.TextIOBase):
+        if is_text_file(source):
             raise PortableError("bad-option", "the file is open in text mode", hint="Use 'rb'.")
         if hasattr(source, "read") and not isinstance(source, mmap.mmap):
             return _read_file(source)
-    except OSError as error:
+    except (OSError, EOFError) as error:  # EOFError: a compressed stream that is cut short.
         raise io_error("read", name_of(source), error) from error
     return _view(source)
 
 
-def io_error(verb: str, name: str, error: OSError) -> PortableError:
-    return PortableError("io", f"cannot {verb} it: {error.strerror or error}", name or "-")
+def is_text_file(file: object) -> bool:
+    """tempfile's wrappers are no TextIOBase, but have the encoding of the file inside."""
+    return isinstance(file, io.TextIOBase) or isinstance(getattr(file, "encoding", None), str)
+
+
+def is_program_text(name: str) -> bool:
+    """Whether what was given as a path is more likely a program."""
+    return ("\n" in name or "{" in name) and not os.path.exists(name)
+
+
+def check_path(name: str) -> None:
+    """For names that `open` would refuse with a ValueError."""
+    try:
+        if b"\0" in os.fsencode(name):
+            raise OSError(errno.EINVAL, "a path cannot hold a NUL")
+    except UnicodeEncodeError as error:
+        raise OSError(errno.EINVAL, f"file names are in {error.encoding} here") from None
+    if not name:
+        raise OSError(errno.ENOENT, "the path is empty")
+
+
+def io_error(verb: str, name: str, error: Exception) -> PortableError:
+    reason = getattr(error, "strerror", None) or error
+    if isinstance(error, io.UnsupportedOperation):
+        reason = "the file is not open for that"
+    hint = "Only inspect, diff, check and verify take URLs." if "://" in name else ""
+    return PortableError("io", f"cannot {verb} it: {reason}", name or "-", hint)
 
 
 def _view(buffer: Any) -> memoryview:
@@ -46,6 +72,8 @@ def _view(buffer: Any) -> memoryview:
     except TypeError:
         reason = f"expected bytes, a path or a binary file, not {type(buffer).__name__}"
         raise PortableError("bad-option", reason) from None
+    except ValueError as error:  # It is closed or released.
+        raise io_error("read", "", error) from None
     # Weights stay views of the source, so a buffer that its owner may change is copied.
     if (view.readonly or isinstance(view.obj, mmap.mmap)) and view.c_contiguous and view.nbytes:
         return view.cast("B").toreadonly()
@@ -54,9 +82,10 @@ def _view(buffer: Any) -> memoryview:
 
 def _read_path(path: Path) -> memoryview:
     name = name_of(path)
-    if ("\n" in name or "{" in name or "\0" in name) and not os.path.exists(name):
+    if is_program_text(name):
         hint = "A `str` source is always a path. For MLIR text, call parse_module."
-        raise PortableError("io", f"there is no file named {name[:60]!r}", hint=hint)
+        raise PortableError("io", f"there is no file named {name[:60]!r}", "-", hint)
+    check_path(name)
     with open(path, "rb") as file:
         return _read_file(file)
 

@@ -14,6 +14,8 @@ from portable.cli import settings, streams, terminal
 from portable.errors import PortableError, printable
 from portable.reports import checking, presenting, verification
 
+_MOST_JOBS = 61 if os.name == "nt" else 1024  # Windows allows a pool no more.
+
 
 def check(options: argparse.Namespace) -> int:
     settings.fill(options)
@@ -65,7 +67,7 @@ def _executor(options: argparse.Namespace) -> Iterator[Executor | None]:
     else:
         # Not fork: the progress display is a thread.
         with ProcessPoolExecutor(
-            jobs, multiprocessing.get_context("spawn"), _ignore_interrupts
+            min(jobs, _MOST_JOBS), multiprocessing.get_context("spawn"), _ignore_interrupts
         ) as pool:
             yield pool
 

@@ -7,6 +7,7 @@ import importlib
 from collections.abc import Sequence
 
 from portable.cli import flags, process
+from portable.errors import PortableError, did_you_mean, printable
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -14,9 +15,28 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _dispatch(arguments: Sequence[str]) -> int:
-    options = make_parser().parse_args(arguments)
+    options = _parse(arguments)
     module, _, function = options.job.partition(".")
-    return int(getattr(importlib.import_module(f"portable.cli.{module}"), function)(options))
+    try:
+        return int(getattr(importlib.import_module(f"portable.cli.{module}"), function)(options))
+    except PortableError as error:
+        if getattr(options, "json", False):
+            from portable.cli import streams
+
+            streams.print_json_error(error)
+        raise
+
+
+def _parse(arguments: Sequence[str]) -> argparse.Namespace:
+    options, rest = make_parser().parse_known_args(arguments)
+    flagged = [argument for argument in rest if argument.startswith("-") and argument != "-"]
+    if "paths" in options and not flagged:
+        options.paths += rest  # argparse takes only those that no flag parts.
+    elif rest:
+        unexpected = (flagged or rest)[0]
+        hint = did_you_mean(unexpected.partition("=")[0], options.parser._option_string_actions)
+        options.parser.error(printable(f"unexpected argument {unexpected}. {hint}".strip()))
+    return options
 
 
 def make_parser() -> process.Parser:
@@ -39,7 +59,7 @@ def make_parser() -> process.Parser:
         ("explain", "reference.explain", _explain, "explain an error code"),
     ):
         command = commands.add_parser(name, help=help, description=f"{help[0].upper()}{help[1:]}.")
-        command.set_defaults(job=job)
+        command.set_defaults(job=job, parser=command)
         add_arguments(command)
     return parser
 

@@ -37,7 +37,7 @@ def _list_passes() -> str:
     for name, declared in sorted(passes.PASSES.items()):
         lines += [f"  --{name}", _indented(declared.summary, 6)]
         for option in declared.options:
-            default = str(option.default).lower() if option.default != "" else "…"
+            default = str(option.default).lower() if option.default != "" else "..."
             lines.append(_indented(f"{option.name}={default}: {option.help}", 8))
     return "\n".join(lines)
 

@@ -23,6 +23,17 @@ from portable.interpreter.values import leaf_types
 from portable.ir.arrays import Array, dtype_of
 from portable.opset.functions import function_type
 
+# zipfile raises RuntimeError for a password or a compression that it lacks.
+_UNREADABLE = (
+    ValueError,
+    OSError,
+    EOFError,
+    RuntimeError,
+    zipfile.BadZipFile,
+    zlib.error,
+    TokenError,
+)
+
 
 def run(options: argparse.Namespace) -> int:
     destination = options.outputs and streams.destination(options.outputs, binary=True)
@@ -64,7 +75,7 @@ def _load(path: str) -> dict[str, Array]:
     try:
         content = np.load(io.BytesIO(data), allow_pickle=False)
         arrays = {"arr_0": content} if isinstance(content, np.ndarray) else dict(content)
-    except (ValueError, OSError, EOFError, zipfile.BadZipFile, zlib.error, TokenError):
+    except _UNREADABLE:
         arrays = None
     if arrays is None or not all(isinstance(array, np.ndarray) for array in arrays.values()):
         reason = "this is not an .npz or .npy file of numeric arrays"

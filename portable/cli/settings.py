@@ -11,6 +11,7 @@ from typing import Any
 from portable.errors import PortableError, did_you_mean
 
 _KINDS = {"paths": list, "target": str, "expand": bool, "jobs": int, "scheduler": str}
+_NOUNS = {list: "a list of strings", str: "in quotes", bool: "true or false", int: "a whole number"}
 
 
 def fill(options: argparse.Namespace) -> None:
@@ -23,8 +24,8 @@ def fill(options: argparse.Namespace) -> None:
             hint = did_you_mean(key, _KINDS) or f"The settings are {', '.join(_KINDS)}."
             raise PortableError("bad-option", f"[tool.portable] has no '{key}'", str(path), hint)
         if not _is_valid(key, value):
-            noun = "list of strings" if key == "paths" else _KINDS[key].__name__
-            raise PortableError("bad-option", f"tool.portable.{key} must be a {noun}", str(path))
+            reason = f"tool.portable.{key} must be {_NOUNS[_KINDS[key]]}, not {value!r}"
+            raise PortableError("bad-option", reason, str(path))
         if key == "paths":
             value = [p if "://" in p else os.path.relpath(path.parent / p) for p in value]
         if getattr(options, key, True) in (None, []):

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
+import os
+import stat
 import sys
 from typing import IO, Any
 
@@ -26,14 +29,21 @@ def read(name: str) -> tuple[memoryview, str]:
 
 
 def destination(name: str, binary: bool) -> str | IO[bytes]:
-    if name not in ("-", "/dev/stdout"):
-        return name
-    if sys.stdout is None:
+    is_stdout = name in ("-", "/dev/stdout")
+    if is_stdout and sys.stdout is None:
         raise PortableError("io", "standard output is closed")
-    if binary and sys.stdout.isatty():
+    if binary and (sys.stdout.isatty() if is_stdout else _is_terminal(name)):
         hint = "Name a file to write, or redirect the output."
         raise PortableError("bad-option", "an artifact is not written to a terminal", hint=hint)
-    return sys.stdout.buffer
+    return sys.stdout.buffer if is_stdout else name
+
+
+def _is_terminal(path: str) -> bool:
+    with contextlib.suppress(OSError, ValueError):  # Writing gives the reason.
+        if stat.S_ISCHR(os.stat(path).st_mode):
+            with open(path, "ab") as device:
+                return device.isatty()
+    return False
 
 
 def write_text(name: str, content: str) -> None:
@@ -49,6 +59,12 @@ def print_report(content: str) -> None:
         if not isinstance(error.__cause__, BrokenPipeError):
             raise
         process.drop_unwritten_output()
+
+
+def print_json_error(error: PortableError) -> None:
+    """In place of a report. The error itself matters more than a failure to print this."""
+    with contextlib.suppress(PortableError):
+        print_json({"error": {"code": error.code, "message": str(error)}})
 
 
 def print_json(report: Any) -> None:

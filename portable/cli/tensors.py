@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-import numpy as np
-
 from portable import ir, text
 from portable.api.runtime import working
 from portable.errors import PortableError
@@ -26,17 +24,11 @@ def parse_arguments(spelled: str) -> list[arrays.Array]:
     raise PortableError("bad-arguments", "expected a list of dense tensors", "--args", hint)
 
 
-def spell_dense(result: Any) -> str:
-    if not isinstance(result, np.ndarray):
-        return spell_block(result)
+def spell_dense(result: arrays.Array) -> str:
     return text.print_attribute(arrays.from_array(result))
 
 
-def spell_block(result: Any) -> str:
-    if isinstance(result, tuple):
-        return f"tuple<{', '.join(map(spell_block, result))}>"
-    if not isinstance(result, np.ndarray):
-        return str(ir.TOKEN)
+def spell_block(result: arrays.Array) -> str:
     element = arrays.element_of(result.dtype)
     return f"{ir.TensorType(result.shape, element)} {{{_rows(result, element, 1)}}}"
 

@@ -47,7 +47,8 @@ class File(NamedTuple):
         try:
             return sources.read(self.source)
         except PortableError as error:
-            error.where = self.name
+            if error.where == self.source:
+                error.where = self.name
             raise
 
 
@@ -111,7 +112,7 @@ def find(given: Source | Iterable[Source]) -> list[File]:
         pattern = os.fsdecode(source)
         if not (names := _remote_names(pattern) if is_url(pattern) else _local_names(pattern)):
             hint = f"A folder is searched for {', '.join(SUFFIXES)}."
-            raise PortableError("bad-option", f"{pattern} matches no file", hint=hint)
+            raise PortableError("bad-option", f"{pattern[:400]} matches no file", hint=hint)
         for name in names:
             if (place := name if is_url(name) else os.path.abspath(name)) not in seen:
                 seen.add(place)
@@ -158,6 +159,9 @@ def map_files(
     job: Callable[[File], T], files: Sequence[File], executor: Executor | None
 ) -> list[T]:
     """Results in the order of `files`. What a worker fails to deliver is done here instead."""
+    if executor is not None and not hasattr(executor, "submit"):
+        reason = f"expected a concurrent.futures.Executor, not {type(executor).__name__}"
+        raise PortableError("bad-option", reason)
     executor = executor if len(files) > 1 else None
     size = min(_BATCH, len(files) // 8 + 1)
     batches = [files[start : start + size] for start in range(0, len(files), size)]

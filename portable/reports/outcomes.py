@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from portable import interpreter, ir
 from portable.api.module import Module
 from portable.api.running import interpret
 from portable.api.runtime import working
+from portable.errors import PortableError
 from portable.ir.arrays import Array, element_of
+
+# Made-up inputs can keep a loop from ever ending.
+_MOST_STEPS = 1 << 21
 
 
 def compare(a: Module, b: Module, seed: int) -> tuple[bool, list[str]]:
@@ -19,9 +25,18 @@ def compare(a: Module, b: Module, seed: int) -> tuple[bool, list[str]]:
         if first is not second:
             return False, [f"the signatures differ: {first} and {second}"]
         arguments = interpreter.random_arguments(functions[0], seed)
-    verdicts = list(map(_compare, interpret(a, arguments), interpret(b, arguments)))
+    verdicts = list(map(_compare, _run(a, arguments), _run(b, arguments)))
     lines = [f"result {index}: {line}" for index, (_, line) in enumerate(verdicts)]
     return all(agrees for agrees, _ in verdicts), lines
+
+
+def _run(module: Module, arguments: Sequence[Array]) -> list[Array]:
+    try:
+        return interpret(module, arguments, max_steps=_MOST_STEPS)
+    except PortableError as error:
+        if error.code == "limit":
+            error.hint = "Compare the outputs of `portable run`, on inputs of your own."
+        raise
 
 
 def _compare(a: Array, b: Array) -> tuple[bool, str]:

@@ -3,6 +3,7 @@ import gzip
 import io
 import pickle
 import sys
+import tempfile
 
 import numpy as np
 import pytest
@@ -54,6 +55,9 @@ def test_text_reads_the_same_however_it_was_saved(encoding, newline):
     ("data", "name"),
     [
         (b"", "empty"),
+        ("\r\n".encode("utf-16"), "empty"),
+        (b'{\n  "architectures": []}', "JSON"),
+        (b"\x08\x01\x12\x9a\x03\n\x80\x01\x12\x04Abs", "SavedModel"),
         (b"version https://git-lfs.github.com/spec/v1\noid sha256:00\n", "Git LFS"),
         (b"\x08\x09\x12\x07pytorch\x1a\x052.1.0:\xff\x01", "ONNX"),
         (b'\x40\0\0\0\0\0\0\0{"w":{"dtype":"F32"}}', "safetensors"),
@@ -73,6 +77,27 @@ def test_an_artifact_cut_anywhere_is_called_damaged(format):
     data = write(format=format)
     for size in (5, 9, 13, 40, len(data) - 1):
         refusal("damaged", portable.load, data[:size])
+
+
+def test_the_shortest_cuts_and_blank_text_are_named():
+    refusal("damaged", portable.deserialize_portable_artifact, write(format="bytecode")[:2])
+    assert "empty" in refusal("wrong-format", write, " \n")
+    assert "jax.export" in refusal("damaged", portable.load, bytes(24) + write(format="bytecode"))
+
+
+def test_sources_and_destinations_that_cannot_be_used(tmp_path):
+    released = memoryview(write())
+    released.release()
+    cut = gzip.GzipFile(fileobj=io.BytesIO(gzip.compress(write())[:-20]))
+    for source in (released, cut, "\ud800", "a\0b", ""):
+        refusal("io", portable.load, source)
+    for path in ("\ud800", ""):
+        refusal("io", portable.save, MLP, path, "current")
+    assert "URLs" in refusal("io", portable.load, "memory://model.shlo")
+    assert len(refusal("io", portable.diff, MLP, MLP)) < 200
+    with tempfile.NamedTemporaryFile("w+", dir=tmp_path) as file:
+        assert "text mode" in refusal("bad-option", portable.load, file)
+        assert "text mode" in refusal("bad-option", portable.save, MLP, file, "current")
 
 
 def test_a_damaged_signature_and_a_shell_that_recoded_the_file_are_named():

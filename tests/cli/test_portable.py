@@ -1,4 +1,5 @@
 import json
+import os
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -114,7 +115,7 @@ def test_settings_are_found_from_a_subfolder_and_flags_win(command, models, monk
     monkeypatch.chdir("models")
     assert command(main, "check").status == 1
     assert command(main, "check", "--target=1.4").status == 0
-    for line, words in (('taget = "1.0"', "'target'"), ("target = 1.10", "str"), ("[", "read")):
+    for line, words in (('taget = "1.0"', "'target'"), ("target = 1.10", "quotes"), ("[", "read")):
         settings.write_text(f"[tool.portable]\n{line}")
         outcome = command(main, "check")
         assert outcome.status == 2 and words in outcome.err
@@ -148,3 +149,38 @@ def test_explain(command):
     assert "lowest target" in command(main, "explain", "too-new").out
     assert "'too-new'" in command(main, "explain", "too-neww").err
     assert "deadlock" in command(main, "explain").out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "code"),
+    [(("inspect", "gone.shlo"), 1, "io"), (("verify", "*.gone"), 2, "bad-option")],
+)
+def test_json_also_describes_a_refusal(command, arguments, status, code):
+    outcome = command(main, *arguments, "--json")
+    assert outcome.status == status
+    assert json.loads(outcome.out) == {"error": {"code": code, "message": outcome.err.strip()}}
+
+
+def test_paths_may_stand_on_both_sides_of_a_flag(command, models):
+    outcome = command(main, "check", "models/mlp.shlo", "--target=1.4", "models/tan.mlir", "-j1")
+    assert "2 of 2" in outcome.out
+    outcome = command(main, "check", "models", "--targt", "1.4")
+    assert outcome.status == 2
+    assert "Did you mean '--target'?" in outcome.err
+
+
+@pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a pseudo-terminal")
+def test_no_artifact_is_written_to_a_terminal_by_its_path(command, models):
+    descriptors = os.openpty()
+    outcome = command(main, "convert", "models/mlp.shlo", os.ttyname(descriptors[1]))
+    for descriptor in descriptors:
+        os.close(descriptor)
+    assert (outcome.status, "terminal" in outcome.err) == (2, True)
+
+
+def test_inputs_behind_a_password_are_refused(command, models):
+    np.savez("x.npz", np.zeros((2, 4), np.float32))
+    data = bytearray(Path("x.npz").read_bytes())
+    data[data.rindex(b"PK\1\2") + 8] |= 1  # The zip entry's flag for encryption.
+    Path("x.npz").write_bytes(data)
+    assert "wrong-format" in command(main, "run", "models/mlp.shlo", "--inputs", "x.npz").err

@@ -76,3 +76,13 @@ def test_running_tells_rounding_from_a_real_difference():
     found = run(TAN.replace("tan", "tanh"))
     assert not found.same_results and "4 elements differ" in found.results[0]
     assert "signatures" in run(unary("stablehlo.abs %x : tensor<i8>", "tensor<i8>")).results[0]
+
+
+def test_running_an_endless_loop_is_refused(monkeypatch):
+    monkeypatch.setattr("portable.reports.outcomes._MOST_STEPS", 100)
+    endless = unary(
+        "stablehlo.while(%i = %x) : tensor<i1> cond { %t = stablehlo.constant dense<true> : "
+        "tensor<i1> stablehlo.return %t : tensor<i1> } do { stablehlo.return %i : tensor<i1> }",
+        "tensor<i1>",
+    ).encode()
+    assert "portable run" in refusal("limit", portable.diff, endless, endless, run=True)
