@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import array
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
@@ -14,7 +15,15 @@ _BATCH = 1 << 16
 
 
 def integers(numbers: Sequence[int]) -> Array:
-    return np.fromiter(numbers, np.int64, len(numbers))
+    """None may be negative. `array` converts such numbers faster than NumPy does."""
+    return np.frombuffer(array.array("Q", numbers), np.int64)
+
+
+def in_order_of_use(indices: Array, count: int) -> list[int]:
+    """The distinct ones among indices that are all below `count`."""
+    firsts = np.full(count, len(indices))
+    np.minimum.at(firsts, indices, np.arange(len(indices)))
+    return indices.take(np.sort(firsts[firsts < len(indices)])).tolist()  # type: ignore[no-any-return]
 
 
 def starts_of(sizes: Array) -> Array:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from portable import ir, opset
 from portable.bytecode import wire
-from portable.bytecode.read_entries import Entry, expect
+from portable.bytecode.decoders import expect
+from portable.bytecode.read_entries import Entry
 from portable.errors import PortableError
 from portable.versions import Version
 from portable.vhlo import history

@@ -45,12 +45,13 @@ class Locations:
             if index in positions:
                 continue
             fields = waiting.get(index) or _fields(entries, index)
-            children, below = _children(fields), []
-            for child in children:
-                if child not in positions:
-                    break
-                below.append(table[positions[child]])
-            else:
+            if len(fields) == 3 and fields[0] == _NAME and fields[2] in positions:  # Most are.
+                positions[index] = len(table)
+                table.append(ir.NameLoc(entries.name(fields[1]), table[positions[fields[2]]]))
+                continue
+            children = _children(fields)
+            if all(child in positions for child in children):
+                below = [table[positions[child]] for child in children]
                 table.append(self._make(entries, index, fields, below))
                 positions[index] = len(table) - 1
                 continue
@@ -66,8 +67,6 @@ class Locations:
         if not fields:
             return self._parse(entries.container.attributes.entry(index)[1])
         code, size = fields[0], len(fields)
-        if code == _NAME and size == 3:
-            return ir.NameLoc(entries.name(fields[1]), below[0])
         if code == _CALL_SITE and size == 3:
             return ir.CallSiteLoc(*below)
         if code == _FILE and size == 4:

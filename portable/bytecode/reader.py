@@ -10,7 +10,8 @@ from portable import ir, limits, versions, vhlo
 from portable.bytecode import casts, codes, properties, read_ops, wire
 from portable.bytecode.arrays import picked
 from portable.bytecode.container import Container, item, read_header
-from portable.bytecode.read_entries import Entries, Entry, expect
+from portable.bytecode.decoders import expect
+from portable.bytecode.read_entries import Entries, Entry
 from portable.bytecode.read_ops import NONE
 from portable.errors import PortableError
 from portable.versions import Version

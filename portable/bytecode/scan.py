@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import array
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -84,7 +86,7 @@ class _Scanner:
         self._format = format
         self._data, self._numbers = stream.bytes.data, stream.numbers.data
         self._lengths = stream.lengths.tobytes()
-        self._op_sizes = _op_sizes(stream, op_names).data
+        self._op_sizes = array.array("b", _op_sizes(stream, op_names).tobytes())
 
     def ops(self, at: int, count: int, region: int, free_slot: int, depth: int) -> int:
         is_op, sizes = self.outline.is_op, self._op_sizes
@@ -92,7 +94,7 @@ class _Scanner:
             raise damaged("a region has more ops than the file could hold")
         self._op_count += count
         limits.OPS.check(self._op_count)
-        for _ in range(count):
+        for _ in repeat(None, count):
             is_op[at] = 1
             if (size := sizes[at]) > 0:
                 at += size

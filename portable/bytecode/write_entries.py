@@ -34,6 +34,7 @@ class Tables:
         self.attributes: dict[Encoded, int] = {}
         self.types: dict[Encoded, int] = {}
         self._weights = tensors.Weights()
+        self._names: tuple[dict[str, bytes], ...] = {}, {}
         self._known: dict[tuple[ir.Tree, bool], int] = {}
 
     def string_index(self, value: str) -> int:
@@ -51,6 +52,8 @@ class Tables:
         return index
 
     def attribute(self, value: ir.Attribute, vhlo: bool) -> bytes:
+        if isinstance(value, ir.StringAttr):
+            return self.name(value.value, vhlo)
         return varint(self.attribute_index(value, vhlo))
 
     def optional(self, value: ir.Attribute | None, vhlo: bool) -> bytes:
@@ -133,11 +136,13 @@ class Tables:
 
     def name(self, name: str, vhlo: bool = False) -> bytes:
         """A string attribute. Most locations have one, so none is made for it."""
-        return varint(self._add_string(name, vhlo))
+        if (found := self._names[vhlo].get(name)) is None:
+            found = self._names[vhlo][name] = varint(self._add_string(name, vhlo))
+        return found
 
     def _add_string(self, value: str, vhlo: bool) -> int:
         dialect, code = _STRING_CODES[vhlo]
-        return self.add(dialect, code + varint(self.strings.setdefault(value, len(self.strings))))
+        return self.add(dialect, code + varint(self.string_index(value)))
 
     def _pairs(
         self, entries: Iterable[tuple[str, ir.Attribute]], vhlo_names: bool, vhlo: bool

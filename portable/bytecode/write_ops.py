@@ -7,13 +7,13 @@ of values are the same without it, since a module defines none.
 from __future__ import annotations
 
 import functools
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 
 from portable import ir, vhlo
 from portable.bytecode import casts, properties, slots, wire
-from portable.bytecode.arrays import Array, integers, picked, ranges
+from portable.bytecode.arrays import Array, in_order_of_use, integers, picked, ranges
 from portable.bytecode.wire import varint, varints
 from portable.bytecode.write_entries import Tables
 from portable.vhlo.forms import Fields
@@ -37,11 +37,14 @@ class OpWriter:
         forms, op_forms = vhlo.fields_of(columns.forms), integers(columns.op_forms)
         heads, tails = [b""] * len(forms), [b""] * len(forms)
         # In the order of first use, so that the bytes do not depend on the order of the tables.
-        for index in dict.fromkeys(columns.op_forms):
+        for index in in_order_of_use(op_forms, len(forms)):
             heads[index], tails[index] = self._encode_form(*forms[index])
-        used = dict.fromkeys(chain(columns.op_locations, columns.argument_locations))
+        op_places, argument_places = map(
+            integers, (columns.op_locations, columns.argument_locations)
+        )
+        used = in_order_of_use(np.append(op_places, argument_places), len(columns.locations))
         locations = np.empty(len(columns.locations), object)
-        locations[list(used)] = self._tables.locations([columns.locations[i] for i in used])
+        locations[used] = self._tables.locations([columns.locations[index] for index in used])
 
         shapes = [(len(operands), len(results), count) for _, _, operands, results, count in forms]
         operands, results, region_counts = np.array(shapes).T.take(op_forms, axis=1)
@@ -53,23 +56,22 @@ class OpWriter:
         at = before[:-1] + np.bincount(regions.first_op, minlength=len(before)).cumsum()[:-1]
         parts = np.empty(before[-1] + len(owners), object)
         parts[at] = picked(heads, op_forms)
-        parts[at + 1] = locations.take(integers(columns.op_locations))
+        parts[at + 1] = locations.take(op_places)
         parts[at + 2] = picked(tails, op_forms)
         numbers = wire.first_varints(operand_slots.max(initial=0) + 1)
         parts[ranges(at + 3, operands)] = picked(numbers, operand_slots)
-        region_heads = self._region_heads(columns, regions, owners, locations)
+        region_heads = self._region_heads(columns, regions, owners, locations.take(argument_places))
         parts[before.take(regions.first_op) + np.arange(len(owners))] = region_heads
         steps = range(0, len(parts), _JOINED_AT_ONCE)
         joined = [b"".join(parts[first : first + _JOINED_AT_ONCE].tolist()) for first in steps]
         return b"".join([varint(1 << 1), *joined])
 
     def _region_heads(
-        self, columns: ir.Columns, regions: slots.Regions, owners: list[Fields], locations: Array
+        self, columns: ir.Columns, regions: slots.Regions, owners: list[Fields], places: Array
     ) -> list[bytes]:
         """Each region up to its first op. An op's first region starts with how many it has."""
         counts, encode = columns.region_arguments, functools.cache(self._argument_type)
         names = picked([owner[0] for owner in owners], np.arange(len(owners)).repeat(counts))
-        places = locations.take(integers(columns.argument_locations))
         arguments = list(map(bytes.__add__, map(encode, columns.argument_types, names), places))
         spans = pairwise(accumulate(counts, initial=0))
         rows = zip(owners, regions.op, columns.region_sizes, regions.values, spans)
