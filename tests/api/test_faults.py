@@ -154,6 +154,8 @@ def test_a_loop_of_different_modules_does_not_grow():
             format = ("flatbuffer", "bytecode")[n % 2]
             portable.deserialize_portable_artifact(write(numbered(n), format=format))
         gc.collect()
+        # Python's bounded cache of attribute look-ups holds on to names that were computed.
+        (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()
         return sys.getallocatedblocks()
 
     before = held_after(range(100))
