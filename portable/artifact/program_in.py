@@ -22,7 +22,7 @@ def decode(
 ) -> ir.Columns:
     part = "strings"
     try:
-        strings = list(map(ir.from_bytes, _byte_strings(program["Strings"])))
+        strings = _strings(program["Strings"])
         if max(program["Literals"]["Lengths"], default=0) > SMALL:
             raise ValueError
         tables = rows_in.Tables(strings, list(_byte_strings(program["Literals"])), segments)
@@ -56,6 +56,12 @@ def _lists(items: Sequence[int], counts: Sequence[int]) -> Iterator[tuple[int, .
 def _byte_strings(table: Table) -> Iterator[bytes]:
     data = bytes(table["Bytes"])
     return map(data.__getitem__, _slices(table["Lengths"], len(data)))
+
+
+def _strings(table: Table) -> list[str]:
+    if not (data := bytes(table["Bytes"])).isascii():
+        return list(map(ir.from_bytes, _byte_strings(table)))
+    return list(map(data.decode().__getitem__, _slices(table["Lengths"], len(data))))
 
 
 def _refuse_unknown_kinds(program: Mapping[str, Table], strings: list[str], producer: str) -> None:

@@ -73,7 +73,8 @@ def parse_simple(p: Parser, token: str) -> ir.Type:
             reason = f"'{clipped(name)}' is not an element type"
             raise PortableError("syntax", reason, hint=did_you_mean(name, FORMATS))
         p.types[name] = element
-        type = p.types[token] = ir.TensorType(map(_size, sizes), element)
+        convert = _size if "?" in token or len(token) > 200 else int
+        type = p.types[token] = ir.TensorType(map(convert, sizes), element)
     return type
 
 
