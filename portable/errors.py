@@ -65,7 +65,7 @@ class PortableError(ValueError):
     def __str__(self) -> str:
         place = f"{self.where}: " if self.where else ""
         lines = (f"{place}error[{self.code}]: {self.reason}", self.excerpt, self.hint)
-        return printable("\n".join(filter(None, lines)), keep="\n")
+        return "\n".join(map(_shown, "\n".join(filter(None, lines)).split("\n")))
 
 
 class PortableWarning(UserWarning):
@@ -79,9 +79,16 @@ def printable(text: str, keep: str = "") -> str:
     return "".join(c if c.isprintable() or c in keep else ascii(c)[1:-1] for c in text)
 
 
+def _shown(line: str) -> str:
+    """A type or a name from a file can be megabytes long."""
+    return printable(line if len(line) <= 4000 else f"{line[:3000]} ... {line[-1000:]}")
+
+
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A hint that names the nearest known word, or an empty one."""
     import difflib
 
-    nearest = difflib.get_close_matches(word[:200], sorted(known), n=1, cutoff=0.7)
+    # Matching is quadratic, and both sides may come from a file.
+    candidates = sorted(name for name in known if len(name) <= 80)[:2000]
+    nearest = difflib.get_close_matches(word[:80], candidates, n=1, cutoff=0.7)
     return f"Did you mean '{nearest[0]}'?" if nearest else ""

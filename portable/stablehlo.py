@@ -9,7 +9,7 @@ import enum
 import re
 from typing import Any
 
-from portable import ir, versions
+from portable import versions
 from portable.api import reading, writing
 from portable.api.reading import get_current_version, get_minimum_version
 from portable.errors import PortableError
@@ -88,4 +88,4 @@ def deserialize_portable_artifact_str(artifact_str: str | bytes) -> str:
 
 
 def _as_bytes(artifact: str | bytes) -> bytes:
-    return ir.to_bytes(artifact) if isinstance(artifact, str) else artifact
+    return artifact.encode("utf-8", "replace") if isinstance(artifact, str) else artifact

@@ -7,6 +7,7 @@ from typing import Any
 
 from portable import ir, text
 from portable.api.runtime import building
+from portable.errors import PortableError
 
 
 class Module:
@@ -15,6 +16,8 @@ class Module:
     __slots__ = ("__weakref__", "_columns", "_root")
 
     def __init__(self, root: ir.Op, columns: ir.Columns | None = None) -> None:
+        if not isinstance(root, ir.Op):
+            raise PortableError("bad-option", "a Module is made by parse_module or load")
         self._root = root
         self._columns = columns
         """The same ops as `ir.flatten` lists them, if whatever made the module had that too."""

@@ -36,7 +36,7 @@ class Options(NamedTuple):
                 hint = "Only a jax.export file converts to another: the wrapper comes from JAX."
             reason = f"the format is one of {', '.join(formats)}, not {self.format!r}"
             raise PortableError("bad-option", reason, hint=hint)
-        if self.format != "flatbuffer" and (self.metadata or self.compress_weights):
+        if self.format != "flatbuffer" and (self.metadata is not None or self.compress_weights):
             reason = f"{self.format} holds neither metadata nor compressed weights"
             raise PortableError("bad-option", reason, hint="Write a .shlo artifact instead.")
         return self

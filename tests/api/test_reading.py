@@ -119,6 +119,7 @@ def test_mixing_up_text_artifacts_and_paths_is_explained(tmp_path):
     refusal("bad-option", portable.load, io.StringIO(MLP))
     refusal("bad-option", portable.load, 3)
     refusal("bad-option", write, None)
+    refusal("bad-option", portable.Module, MLP)
 
 
 def test_a_refusal_names_the_file_and_survives_pickling(tmp_path):
@@ -126,6 +127,12 @@ def test_a_refusal_names_the_file_and_survives_pickling(tmp_path):
     with pytest.raises(portable.PortableError, match=r"bad\.mlir:2:\d+") as caught:
         portable.load(path)
     assert str(pickle.loads(pickle.dumps(caught.value))) == str(caught.value)
+
+
+def test_a_message_stays_short_whatever_it_quotes():
+    wide = f"tuple<{', '.join(['tensor<f32>'] * 50_000)}>"
+    program = f"func.func @f(%x: {wide}) {{\nreturn %x : tensor<f32>\n}}"
+    assert len(refusal("structure", portable.parse_module, program)) < 5000
 
 
 def test_a_module_survives_pickling():

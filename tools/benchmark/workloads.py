@@ -89,7 +89,9 @@ def weights(sizes):
     body = ir.Region((), [*constants, ir.make_op("func.return", ir.NO_ATTRIBUTES, constants, ())])
     attributes = ir.DictAttr({"sym_name": ir.StringAttr("main"), "function_type": signature})
     main = ir.make_op("func.func", attributes, (), (), [body])
-    return portable.Module(ir.make_op("builtin.module", ir.NO_ATTRIBUTES, (), (), [ir.Region((), [main])]))
+    return portable.Module(
+        ir.make_op("builtin.module", ir.NO_ATTRIBUTES, (), (), [ir.Region((), [main])])
+    )
 
 
 class Files:
