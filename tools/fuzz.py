@@ -1,4 +1,6 @@
-"""Fuzzes one reader with atheris: `python -m tools.fuzz text|shlo|bytecode FOLDER [libFuzzer flags]`.
+"""Fuzzes one reader with atheris.
+
+    python -m tools.fuzz text|shlo|bytecode FOLDER [libFuzzer flags]
 
 FOLDER keeps the corpus, seeded from the compendium, and any finding. An input must end in a
 PortableError or in a module that prints, and whose artifacts read back. To replay a finding, give
