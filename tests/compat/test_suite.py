@@ -1,5 +1,6 @@
 from xml.etree import ElementTree
 
+import ml_dtypes
 import numpy as np
 import pytest
 
@@ -12,7 +13,8 @@ from tests.compat.support import CASES, edit
 
 
 def test_the_project_passes(capsys):
-    assert suite.main(["--target", "current"]) == 0, capsys.readouterr().out
+    target = "current" if hasattr(ml_dtypes, "float8_e5m3fnu") else "1.24"
+    assert suite.main(["--target", target]) == 0, capsys.readouterr().out
 
 
 def test_a_failure_reaches_every_report(home, tmp_path, monkeypatch, capsys):

@@ -181,7 +181,7 @@ def test_signless_gives_the_same_bits(name, types, result, parts, remains):
         portable.interpret(after, signed),
     )
     assert actual.dtype.name == expected.dtype.name.removeprefix("u")
-    assert_same([actual], [expected.astype(actual.dtype)])
+    assert_same([actual], [expected.view(actual.dtype)])
 
 
 def test_a_custom_call_keeps_its_unsigned_types():
