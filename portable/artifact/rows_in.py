@@ -12,7 +12,6 @@ from typing import TypeAlias, TypeVar
 
 from portable import ir
 from portable.artifact import weights_in
-from portable.errors import PortableError
 from portable.ir.attributes import Field
 from portable.vhlo import history, type_name
 
@@ -103,27 +102,16 @@ def _quantized_type(
     )
 
 
-def _parse(parse: Callable[[str], T], opaque: Callable[[str], T], spelled: str) -> T:
-    """Another dialect's text loads even where today's declaration would reject it."""
-    try:
-        return parse(spelled)
-    except PortableError:
-        if spelled[:1] not in ("#", "!"):
-            raise
-    parse(f"{spelled[0]}unknown_{spelled[1:]}")  # It must still be one well-formed whole.
-    return opaque(spelled)
-
-
 def _text_type(tables: Tables, references: Items, _: Items) -> ir.Type:
     from portable import text
 
-    return _parse(text.parse_type, ir.OpaqueType, tables.text(references, "type"))
+    return text.parse_stored_type(tables.text(references, "type"))
 
 
 def _text_attribute(tables: Tables, references: Items, _: Items) -> ir.Attribute:
     from portable import text
 
-    return _parse(text.parse_attribute, ir.OpaqueAttr, tables.text(references, "attribute"))
+    return text.parse_stored_attribute(tables.text(references, "attribute"))
 
 
 def _small_tensor(tables: Tables, references: Items, _: Items) -> ir.Attribute:

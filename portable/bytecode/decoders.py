@@ -31,7 +31,7 @@ def parse_attribute(source: str) -> ir.Attribute:
     opening, closing = codes.VHLO_INTEGER_AS_TEXT
     if source.startswith(opening):
         source = source.removeprefix(opening).removesuffix(closing)
-    return text.parse_attribute(source)
+    return text.parse_stored_attribute(source)
 
 
 def decode_attribute(entry: Entry, dialect: str, code: int) -> ir.Attribute | None:

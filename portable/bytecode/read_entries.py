@@ -58,7 +58,9 @@ class Entries:
 
     def type(self, index: int) -> ir.Type:
         if (found := self._types.get(index)) is None:
-            found = self._decode(self.container.types, index, text.parse_type, decoders.decode_type)
+            found = self._decode(
+                self.container.types, index, text.parse_stored_type, decoders.decode_type
+            )
             self._types[index] = found
         return found
 

@@ -126,6 +126,8 @@ class _Verifier:
         """Say for each form whether its ops must also be visited."""
         forms, declarations = columns.forms, self._declared
         for name in {form.name for form in forms}:
+            if name.find(".") < 1 or "\0" in name:
+                raise PortableError("unknown-op", f"'{name}' is not a name of the form dialect.op")
             declarations[name] = None if self._is_trusted(name) else lookup(name)
         for index in dict.fromkeys(columns.op_forms):
             form = forms[index]

@@ -18,6 +18,8 @@ __all__ = [
     "parse",
     "parse_attribute",
     "parse_location",
+    "parse_stored_attribute",
+    "parse_stored_type",
     "parse_type",
     "print_attribute",
     "print_module",
@@ -47,6 +49,25 @@ def parse_attribute(source: str) -> ir.Attribute:
 
 def parse_type(source: str) -> ir.Type:
     return _whole(Parser(clean(source, "-"), "-"), Parser.type)
+
+
+def parse_stored_attribute(source: str) -> ir.Attribute:
+    return _stored(parse_attribute, ir.OpaqueAttr, source)
+
+
+def parse_stored_type(source: str) -> ir.Type:
+    return _stored(parse_type, ir.OpaqueType, source)
+
+
+def _stored(parse: Callable[[str], T], opaque: Callable[[str], T], source: str) -> T:
+    """In an artifact, another dialect's text loads even where today's declaration rejects it."""
+    try:
+        return parse(source)
+    except PortableError:
+        if source[:1] not in ("#", "!"):
+            raise
+    parse(f"{source[0]}unknown_{source[1:]}")  # It must still be one well-formed whole.
+    return opaque(source)
 
 
 def parse_location(source: str) -> ir.Location:

@@ -171,7 +171,9 @@ class Parser(Lexer):
         start, name = self.start, self.string()
         draft = Draft(name, start, opset.lookup(name))
         if draft.declared is None and (
-            "." not in name or "\0" in name or name.partition(".")[0] in completion.CLOSED_DIALECTS
+            name.find(".") < 1
+            or "\0" in name
+            or name.partition(".")[0] in completion.CLOSED_DIALECTS
         ):
             raise self._unknown_op(name.replace("\0", " "), start)
         self.generic_body(draft)

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import portable
+from portable import ir
 from tests.samples import MLP, TAN, refusal, with_weight, write
 
 NORMAL = str(portable.parse_module(MLP))
@@ -155,3 +156,20 @@ def test_interpreter_settings_are_restored_also_on_error(enabled):
 def test_every_public_name_resolves():
     assert all(getattr(portable, name) for name in portable.__all__)
     assert (portable.get_minimum_version(), portable.required_version(TAN)) == ("0.9.0", "1.4.0")
+
+
+@pytest.mark.parametrize("format", ["flatbuffer", "bytecode"])
+def test_another_dialects_attribute_loads_even_if_we_would_reject_it(format):
+    later = ir.OpaqueAttr("#chlo<rounding_mode UP>")
+    artifact = write(holding("chlo.later_op", later), allow_other_dialects=True, format=format)
+    assert later.text in str(portable.load(artifact))
+
+
+@pytest.mark.parametrize("name", [".op", "op", "a.\0"])
+def test_an_op_without_a_dialect_is_refused(name):
+    refusal("unknown-op", write, holding(name, ir.UNIT), allow_other_dialects=True)
+
+
+def holding(name, attribute):
+    body = ir.Region((), [ir.make_op(name, ir.DictAttr({"a": attribute}), (), ())])
+    return portable.Module(ir.make_op("builtin.module", ir.NO_ATTRIBUTES, (), (), [body]))
