@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from itertools import accumulate, count, repeat
+from itertools import accumulate, count
 from operator import add
 from typing import TYPE_CHECKING
 
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _PAGE = 1 << 15
 _NAME = "\0"
 """Stands for a value's name in a skeleton, which is a line without its names."""
-_split_at_names = re.compile(r"(%(?:[0-9]++|[A-Za-z_]\w*+)(?:#[0-9]++)?)", re.ASCII).split
+_split_at_names = re.compile(r"(%(?:[0-9]++|[A-Za-z_]\w*+)(?:#[0-9]++|))", re.ASCII).split
 _is_simple_tensor = re.compile(SIMPLE_TENSOR).fullmatch
 _ALIAS_LINE = (
     r"(#loc[0-9]*+) = loc\((?:callsite\((#loc[0-9]*+) at (#loc[0-9]*+)\)"
@@ -49,10 +49,14 @@ class _Page:
         self.skeletons = _NAME.join(parts[::2]).split("\n")
         """The last is empty, and never known."""
         self.names = parts[1::2]
-        self.firsts = list(accumulate(map(str.count, self.skeletons, repeat(_NAME)), initial=0))
-        """Where each line's names begin."""
+        self.mark = (0, 0)
+        """A line, and where its names begin."""
         ends = accumulate(map(len, piece.split("\n")[:-1]), initial=start)
         self.starts = list(map(add, ends, count()))
+
+    def first_name(self, row: int) -> int:
+        known, at = self.mark if self.mark[0] <= row else (0, 0)
+        return at + "".join(self.skeletons[known:row]).count(_NAME)
 
 
 class LineCache:
@@ -75,7 +79,7 @@ class LineCache:
             self.page = _Page(p.text, start)
         page, first = self.page, bisect_left(self.page.starts, start)
         row = self._take_known(p, ops, first)
-        skeleton = page.skeletons[row]
+        skeleton, at = page.skeletons[row], page.mark[1]
         if row > first:
             p.located += ops[first - row :]
             p.seek(page.starts[row] - 1)
@@ -89,7 +93,7 @@ class LineCache:
         op, draft = p.op()
         ops.append(op)
         if op.form.is_plain or (draft.applies and len(op.results) == 1):
-            names = page.names[page.firsts[row] : page.firsts[row + 1]]
+            names = page.names[at : at + skeleton.count(_NAME)]
             self._learn(p, op, draft, skeleton, names, page.starts[row])
 
     def _learn(
@@ -117,7 +121,7 @@ class LineCache:
     def _take_known(self, p: Parser, ops: list[ir.Op], row: int) -> int:
         """Gives the page's first line that it does not take."""
         page, known, values, new = self.page, self.known.get, p.values, object.__new__
-        skeletons, names, at, line = page.skeletons, page.names, page.firsts[row], 0
+        skeletons, names, at, line = page.skeletons, page.names, page.first_name(row), 0
         operands: tuple[ir.Value, ...]
         while found := known(skeletons[row]) or self._look_closer(p, row):
             form, applies, column, location = found
@@ -148,6 +152,7 @@ class LineCache:
             ops.append(op)
             at += size + 1
             row += 1
+        page.mark = row, at
         return row
 
     def _look_closer(self, p: Parser, row: int) -> Known | None:

@@ -66,10 +66,11 @@ def name_values(
                     owners.append(op)
                 if not form.result_types:
                     continue
-                if not generic and (own := _own_result_names(form)):
+                several = len(form.result_types) > 1
+                if several and not generic and (own := _own_result_names(form)):
                     names.update(zip(op.results, map(unique, own)))
                     continue
-                if len(form.result_types) > 1:
+                if several:
                     for index, value in enumerate(op.results):
                         names[value] = f"%{number}#{index}"
                     hint = None
@@ -85,7 +86,7 @@ def name_values(
 
 def _own_result_names(form: ir.Form) -> list[str]:
     """Where an op declares several results one by one, each is called by its name."""
-    declared = opset.lookup(form.name) if len(form.result_types) > 1 else None
+    declared = opset.lookup(form.name)
     if declared is None or any(group.variadic for group in declared.results):
         return []
     names = [group.name for group in declared.results]
