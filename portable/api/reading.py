@@ -168,12 +168,16 @@ def deserialize_portable_artifact(  # type: ignore[misc]
         raise _text_is_no_artifact()
     name = sources.name_of(artifact)
     with building(name):
-        loaded = decode_artifact(sources.read(artifact), name)
-        if context is None:
-            return text.print_module(loaded.columns.ops[0], debug_info=debug_info)
-        from portable.api import bindings
+        # Not named, so that the program is freed before the collector resumes and scans it.
+        return _deliver(decode_artifact(sources.read(artifact), name).columns, context, debug_info)
 
-        return bindings.to_module(context, loaded.columns)
+
+def _deliver(columns: ir.Columns, context: Any, debug_info: bool) -> Any:
+    if context is None:
+        return text.print_module(columns.ops[0], debug_info=debug_info)
+    from portable.api import bindings
+
+    return bindings.to_module(context, columns)
 
 
 def get_current_version() -> str:

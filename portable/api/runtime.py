@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import gc
 import sys
-import threading
+from _thread import allocate_lock  # threading.Lock, without the time to import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -19,7 +19,7 @@ class _Setting:
 
     def __init__(self, apply: Callable[[], Callable[[], None]]) -> None:
         self._apply = apply
-        self._lock = threading.Lock()
+        self._lock = allocate_lock()
         self._users = 0
 
     def __enter__(self) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -12,9 +11,11 @@ from portable import progress
 _PATIENCE = 1.0
 
 
-class _Display(threading.Thread):
+class _Display:
     def __init__(self) -> None:
-        super().__init__(daemon=True)
+        import threading
+
+        self.thread = threading.Thread(target=self.run, daemon=True)
         self.latest = ("working", 0, 0)
         self.finished = threading.Event()
 
@@ -44,10 +45,10 @@ def showing_progress() -> Iterator[None]:
         return
     display = _Display()
     token = progress.listener.set(display.listen)
-    display.start()
+    display.thread.start()
     try:
         yield
     finally:
         progress.listener.reset(token)
         display.finished.set()
-        display.join()
+        display.thread.join()

@@ -16,7 +16,14 @@ TARGET = "1.12.0"
 def _portable():
     import portable
 
-    for name in ("api.reading", "api.writing", "api.running", "bytecode", "passes", "interpreter"):
+    for name in (
+        "api.reading",
+        "api.writing",
+        "api.running",
+        "bytecode.jax_export",
+        "passes",
+        "interpreter",
+    ):
         importlib.import_module(f"portable.{name}")
     return portable
 

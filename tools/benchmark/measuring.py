@@ -43,10 +43,12 @@ def job(name, source, output, keep):
     return Cost(seconds, peak - before)
 
 
-def process(arguments):
-    start = time.perf_counter()
-    subprocess.run([sys.executable, *arguments], cwd=ROOT, env=ENVIRONMENT, check=True)
-    return Cost(time.perf_counter() - start)
+def process(arguments, output):
+    with output.open("wb") as stdout:
+        start = time.perf_counter()
+        command = [sys.executable, *arguments]
+        subprocess.run(command, cwd=ROOT, env=ENVIRONMENT, stdout=stdout, check=True)
+        return Cost(time.perf_counter() - start)
 
 
 def median(costs):

@@ -121,19 +121,21 @@ def weights(bench):
 _JAXLIB_SCRIPT = """
 import sys
 from jaxlib.mlir.dialects import stablehlo
-source, output, target = sys.argv[1:]
-open(output, "wb").write(stablehlo.serialize_portable_artifact_str(open(source).read(), target))
+source, target = sys.argv[1:]
+sys.stdout.buffer.write(stablehlo.serialize_portable_artifact_str(open(source).read(), target))
 """
 _OUR_SCRIPT = "import sys; from portable.cli.translate import main; sys.exit(main())"
 
 
 def start_up(bench):
-    source, (ours, theirs) = bench.files["small.mlir"], bench.outputs
+    source = bench.files["small.mlir"]
     commands = (
-        ["-c", _OUR_SCRIPT, "--serialize", source, "-o", ours, f"--target={TARGET}"],
-        ["-c", _JAXLIB_SCRIPT, source, theirs, TARGET],
+        ["-c", _OUR_SCRIPT, "--serialize", source, f"--target={TARGET}"],
+        ["-c", _JAXLIB_SCRIPT, source, TARGET],
     )
-    costs = [list(map(measuring.process, commands)) for _ in range(4 * bench.repeats + 1)]
+    costs = [
+        list(map(measuring.process, commands, bench.outputs)) for _ in range(4 * bench.repeats + 1)
+    ]
     bench.same_program("small.bc")
     mine, baseline = map(measuring.median, zip(*costs[1:]))
     yield Row(bench.label("small", "Small export"), "whole process", mine[0], baseline[0], 2)
@@ -181,16 +183,15 @@ def huge(bench):
 
 
 _CHECK_SCRIPT = """
-import contextlib, json, sys
+import contextlib, sys
 from portable.cli.main import main
-folder, output, where = sys.argv[1:]
+folder, where = sys.argv[1:]
 with contextlib.ExitStack() as stack:
     flags = []
     if where == "cluster":
         from distributed import LocalCluster
         cluster = LocalCluster(threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
         flags = ["--scheduler", stack.enter_context(cluster).scheduler_address]
-    stack.enter_context(contextlib.redirect_stdout(stack.enter_context(open(output, "w"))))
     main(["check", folder, "--target=1.12", "--json", *flags])
 """
 
@@ -201,7 +202,7 @@ def registry(bench, count=5000):
     for number in range(count):
         shutil.copy(bench.files["small.shlo"], folder / f"{number:04}.shlo")
     for where, output in zip(("local processes", "cluster"), bench.outputs):
-        seconds = measuring.process(["-c", _CHECK_SCRIPT, folder, output, where]).seconds
+        seconds = measuring.process(["-c", _CHECK_SCRIPT, folder, where], output).seconds
         yield Row(
             f"{count:,} small exports", f"check, {where}", count / seconds, None, unit="files/s"
         )

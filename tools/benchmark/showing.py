@@ -19,6 +19,8 @@ def _times(value, row):
     better, worse = ("faster", "slower") if row.unit == "s" else ("smaller", "larger")
     if _is_growth(row):
         worse = "as long"
+    if 0.95 <= value <= 1.05:
+        return "the same"
     return f"{value:.1f}× {better}" if value >= 1 else f"{1 / value:.1f}× {worse}"
 
 
