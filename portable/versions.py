@@ -85,7 +85,13 @@ _ROWS = """
 
 def _row(version: str, date: str, bytecode_format: str, adds: str = "") -> Row:
     exact = not date.startswith("<=")
-    return Row(Version.parse(version), date.removeprefix("<="), exact, int(bytecode_format), adds)
+    return Row(
+        Version(*map(int, version.split("."))),
+        date.removeprefix("<="),
+        exact,
+        int(bytecode_format),
+        adds,
+    )
 
 
 ROWS = {r.version: r for r in (_row(*line.split(None, 3)) for line in _ROWS.strip().splitlines())}

@@ -9,7 +9,6 @@ from typing import Any, ClassVar, TypeVar
 
 from portable import limits
 
-T = TypeVar("T", bound="Interned")
 Fields = tuple[Any, ...]
 _new = object.__new__
 
@@ -42,6 +41,9 @@ class Interned:
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}{self.__reduce__()[1]!r}"
+
+
+T = TypeVar("T", bound=Interned)
 
 
 def intern(cls: type[T], *fields: Any) -> T:
