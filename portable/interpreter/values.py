@@ -16,8 +16,6 @@ Value: TypeAlias = Any
 TOKEN: Array = np.zeros(0, np.bool_)
 """As JAX passes one."""
 
-SHAPED = (ir.TensorType, ir.UnrankedTensorType, ir.BufferType)
-
 
 def failure(reason: str, hint: str = "") -> PortableError:
     """The machine adds the op and its location."""

@@ -72,11 +72,6 @@ def not_empty(label: str, name: str, values: Sequence[object]) -> None:
         raise Broken(label, f"needs at least one {name}")
 
 
-def is_scalar(label: str, name: str, type: ir.Type, element: ir.Type) -> None:
-    if not isinstance(type, ir.TensorType) or type.rank or type.element is not element:
-        raise Broken(label, f"{name} must be tensor<{element}>, not {type}")
-
-
 def same_shape(label: str, name: str, types: Sequence[ir.Type]) -> None:
     """The ranked ones have one rank, and agree in every size that they know."""
     known: ir.TensorType | None = None
