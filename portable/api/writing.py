@@ -15,7 +15,8 @@ from portable.errors import PortableError, PortableWarning, did_you_mean
 from portable.versions import Version
 
 ARTIFACT_FORMATS = ("flatbuffer", "bytecode")
-FORMATS = (*ARTIFACT_FORMATS, "text", "jaxexport")
+PLAIN_FORMATS = (*ARTIFACT_FORMATS, "text")
+FORMATS = (*PLAIN_FORMATS, "jaxexport")
 _SUFFIXES = {".bc": "bytecode", ".mlirbc": "bytecode", ".mlir": "text", ".jaxexport": "jaxexport"}
 
 
@@ -119,7 +120,7 @@ def save(
     format, target = format or format_for(destination), versions.parse_target(target_version)
     options = Options(
         format, target, allow_other_dialects, strip_debuginfo, expand, metadata, compress_weights
-    ).checked((*ARTIFACT_FORMATS, "text"))
+    ).checked(PLAIN_FORMATS)
     with building():
         destinations.write(destination, encode(reading.columns_of(module), options))
 
@@ -153,7 +154,7 @@ def convert(
         if format == "jaxexport" and loaded.format == "jaxexport":
             pieces = _rewrap(data, options, target_version is None)
         else:
-            options.checked((*ARTIFACT_FORMATS, "text"))
+            options.checked(PLAIN_FORMATS)
             pieces = encode_loaded(loaded, data, options, target_version is None)
         destinations.write(destination, pieces)
 

@@ -3,6 +3,12 @@
 from __future__ import annotations
 
 import argparse
+from typing import TYPE_CHECKING
+
+from portable import versions
+
+if TYPE_CHECKING:
+    from portable.api.writing import Options
 
 _WRITING = {
     "--allow-other-dialects": "let chlo, sdy and others ride along, from 1.11.0 on",
@@ -26,6 +32,20 @@ def add_writing(parser: argparse.ArgumentParser, formats: tuple[str, ...]) -> No
     help = "XLA reads bytecode (default: by the output's suffix, else flatbuffer)"
     parser.add_argument("--format", choices=formats, help=help)
     _add_switches(parser, _WRITING)
+
+
+def writing_options(options: argparse.Namespace, implied_format: str) -> Options:
+    """What the flags of `add_writing` and `--target` ask for."""
+    from portable.api.writing import Options
+
+    return Options(
+        options.format or implied_format,
+        versions.parse_target("current" if options.target is None else options.target),
+        options.allow_other_dialects,
+        options.strip_debuginfo,
+        options.expand,
+        compress_weights=options.compress_weights,
+    )
 
 
 def add_input_and_output(parser: argparse.ArgumentParser) -> None:

@@ -18,7 +18,7 @@ def show_versions(options: argparse.Namespace) -> int:
             "bytecode_format": row.bytecode_format,
             "adds": row.adds,
             "windows": [name for name, target in versions.WINDOWS.items() if target == version],
-            "jaxlib": [name for name, held in versions.JAXLIB.items() if held.opset == version],
+            "jaxlib": _builds(version),
         }
         for version, row in versions.ROWS.items()
     ]
@@ -30,11 +30,14 @@ def show_versions(options: argparse.Namespace) -> int:
     lines = [f"{'Version':9}{'Date':15}{'jaxlib':8}Adds"]
     for version, row in versions.ROWS.items():
         date = row.date if row.exact_date else f"by {row.date}"
-        builds = [name for name, held in versions.JAXLIB.items() if held.opset == version]
-        lines.append(f"{version!s:9}{date:15}{' '.join(builds):8}{row.adds}".rstrip())
+        lines.append(f"{version!s:9}{date:15}{' '.join(_builds(version)):8}{row.adds}".rstrip())
     named = ", ".join(f"{name} = {target}" for name, target in versions.WINDOWS.items())
     streams.print_report("\n".join([*lines, "", f"Windows: {named}", ""]))
     return 0
+
+
+def _builds(version: versions.Version) -> list[str]:
+    return [name for name, held in versions.JAXLIB.items() if held.opset == version]
 
 
 def explain(options: argparse.Namespace) -> int:

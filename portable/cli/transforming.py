@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import argparse
 
-from portable import ir, progress, versions
+from portable import ir, progress
 from portable.api import destinations, reading, writing
 from portable.api.runtime import building
-from portable.cli import streams, terminal
+from portable.cli import flags, streams, terminal
 
 
 def convert(options: argparse.Namespace) -> int:
@@ -30,14 +30,8 @@ def convert(options: argparse.Namespace) -> int:
 def refine(options: argparse.Namespace) -> int:
     from portable import passes
 
-    how = writing.Options(
-        options.format or writing.format_for(options.output),
-        versions.parse_target("current" if options.target is None else options.target),
-        options.allow_other_dialects,
-        options.strip_debuginfo,
-        options.expand,
-        compress_weights=options.compress_weights,
-    ).checked((*writing.ARTIFACT_FORMATS, "text"))
+    implied = writing.format_for(options.output)
+    how = flags.writing_options(options, implied).checked(writing.PLAIN_FORMATS)
     destination = streams.destination(options.output, binary=how.format != "text")
     with terminal.showing_progress():
         data, name = streams.read(options.input)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 from collections.abc import Sequence
 
-from portable import versions
 from portable.cli import flags, process, startup
 
 # The rest is imported by the job that needs it: a small job is mostly start-up.
@@ -60,14 +59,7 @@ def _serialize(options: argparse.Namespace) -> int:
     from portable.cli import streams, terminal
 
     implied = "bytecode" if writing.format_for(options.output) == "bytecode" else "flatbuffer"
-    how = writing.Options(
-        options.format or implied,
-        versions.parse_target(options.target),
-        options.allow_other_dialects,
-        options.strip_debuginfo,
-        options.expand,
-        compress_weights=options.compress_weights,
-    ).checked(writing.ARTIFACT_FORMATS)
+    how = flags.writing_options(options, implied).checked(writing.ARTIFACT_FORMATS)
     destination = streams.destination(options.output, binary=True)
     with terminal.showing_progress():
         data, name = streams.read(options.input)

@@ -94,8 +94,8 @@ def _fsspec() -> Any:
     return fsspec
 
 
-def one(source: Source, label: str = "<bytes>") -> File:
-    return File(sources.name_of(source) or label, source)
+def one(source: Source) -> File:
+    return File(sources.name_of(source) or "<bytes>", source)
 
 
 def find(given: Source | Iterable[Source]) -> list[File]:

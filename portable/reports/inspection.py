@@ -127,7 +127,7 @@ def _describe_program(loaded: reading.Loaded, found: dict[str, Any], is_whole: b
 
     requirements = vhlo.requirements(columns)
     can_be_held = all(r.version for r in requirements)
-    lowest = vhlo.required_version(columns) if can_be_held else None
+    lowest = vhlo.lowest(requirements) if can_be_held else None
     found["required_version"] = lowest and str(lowest)
     found["forced_by"] = [
         Requirement(r.name, found["required_version"], r.count, r.where)

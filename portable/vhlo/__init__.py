@@ -13,7 +13,7 @@ from portable.vhlo.forms import LazyForms, fields_of, with_forms
 from portable.vhlo.gate import type_name
 from portable.vhlo.lowering import Survey, lower, lower_quietly
 from portable.vhlo.raising import newer_artifact, unknown_ops, upgrade
-from portable.vhlo.refusals import Requirement
+from portable.vhlo.refusals import Requirement, lowest
 from portable.vhlo.steps import convert, essence
 
 __all__ = [
@@ -26,6 +26,7 @@ __all__ = [
     "history",
     "lower",
     "lower_quietly",
+    "lowest",
     "newer_artifact",
     "normal_form",
     "required_version",
@@ -53,7 +54,7 @@ def required_version(columns: ir.Columns) -> Version:
     """The lowest target that holds the program, if other dialects may ride along."""
     found = requirements(columns)
     refusals.check(found, None, allow_other_dialects=True)
-    return refusals.lowest(found)
+    return lowest(found)
 
 
 def normal_form(columns: ir.Columns) -> ir.Columns:
