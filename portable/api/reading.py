@@ -75,7 +75,7 @@ def _decode_bytecode(data: memoryview, format: formats.Format) -> Loaded:
     )
 
 
-def decode_program(data: memoryview, name: str = "") -> Loaded:
+def decode_program(data: memoryview, name: str = "") -> ir.Columns:
     """Text or plain bytecode: what a framework hands to the serializer."""
     loaded = decode(data, name)
     if loaded.versioned:
@@ -84,7 +84,8 @@ def decode_program(data: memoryview, name: str = "") -> Loaded:
             f"this is already an artifact, for {loaded.target or 'an unknown target'}",
             hint="To retarget it, use `portable convert`. To read it, use --deserialize or load.",
         )
-    return loaded
+    module = loaded.module
+    return module._columns or ir.flatten(module._root)
 
 
 def decode_artifact(data: memoryview, name: str = "") -> Loaded:
@@ -109,7 +110,7 @@ def columns_of(module: ModuleLike) -> ir.Columns:
     if isinstance(module, str):
         return _parse(module)
     if isinstance(module, bytes | bytearray | memoryview):
-        return columns_of(decode_program(sources.read(module)).module)
+        return decode_program(sources.read(module))
     if hasattr(getattr(module, "operation", None), "get_asm"):
         # Generic text is the one spelling that means the same in every release of the bindings.
         source = module.operation.get_asm(

@@ -64,7 +64,7 @@ def _serialize(options: argparse.Namespace) -> int:
     with terminal.showing_progress():
         data, name = streams.read(options.input)
         with runtime.building(name):
-            columns = reading.decode_program(data, name).columns
+            columns = reading.decode_program(data, name)
             destinations.write(destination, writing.encode(columns, how))
     return 0
 

@@ -1,10 +1,13 @@
 """Against real JAX, jaxlib and XLA."""
 
+import io
+
 import numpy as np
 import pytest
 
 import portable
 from portable import stablehlo as ours
+from portable.cli import translate
 from tests.samples import ERF, MLP, refusal, write
 
 jax = pytest.importorskip("jax")
@@ -43,6 +46,12 @@ def test_a_context_gets_a_module_of_its_own(make_context, text):
     module = portable.deserialize_portable_artifact(context, artifact)
     assert isinstance(module, ir.Module) and module.context is context
     assert str(module) == portable.deserialize_portable_artifact(artifact)
+
+
+def test_the_command_and_the_api_write_plain_bytecode_alike(command):
+    ir.Module.parse(MLP, make_ir_context()).operation.write_bytecode(plain := io.BytesIO())
+    outcome = command(translate.main, "--serialize", "--target=1.0", stdin=plain.getvalue())
+    assert outcome.raw == write(plain.getvalue(), "1.0")
 
 
 def test_something_else_is_no_context():
