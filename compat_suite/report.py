@@ -8,7 +8,7 @@ from rich.text import Text
 from compat_suite import windows
 from portable import versions
 from portable.errors import Lines
-from portable.reports import html, junit
+from portable.reports.render import html, junit
 
 _MARKS = {"pass": ("ok", "green"), "fail": ("FAIL", "bold red"), "skip": ("-", "dim")}
 _SHOWN = 25

@@ -26,10 +26,10 @@ if TYPE_CHECKING:
     from portable.api.weights import bind
     from portable.api.writing import convert, save, serialize_portable_artifact
     from portable.reports.checking import check
-    from portable.reports.difference import diff
-    from portable.reports.inspection import inspect
-    from portable.reports.mirroring import convert_all
-    from portable.reports.verification import verify
+    from portable.reports.convert_all import convert_all
+    from portable.reports.diff.comparison import diff
+    from portable.reports.inspect import inspect
+    from portable.reports.verify import verify
 
 __all__ = [
     "Function",
@@ -79,9 +79,9 @@ if not TYPE_CHECKING:
             "api.weights": "bind",
             "api.writing": "convert save serialize_portable_artifact",
             "reports.checking": "check",
-            "reports.difference": "diff",
-            "reports.inspection": "inspect",
-            "reports.mirroring": "convert_all",
-            "reports.verification": "verify",
+            "reports.diff.comparison": "diff",
+            "reports.inspect": "inspect",
+            "reports.convert_all": "convert_all",
+            "reports.verify": "verify",
         },
     )

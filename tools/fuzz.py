@@ -28,7 +28,7 @@ with atheris.instrument_imports(include=["portable"]):
         for part in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             importlib.import_module(part.name)
 
-from tests.kernels.support import Builder, calling
+from tests.pallas.support import Builder, calling
 from tools import fuzz_models
 
 PROGRAM_ONLY = b"SHLP"
@@ -93,7 +93,7 @@ def check(data):
 
 
 def kernel_seeds():
-    from tests.kernels import test_alignment, test_downgrade
+    from tests.pallas import test_alignment, test_downgrade
 
     builders = [
         test_downgrade.with_every_change(),

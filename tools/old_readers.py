@@ -24,7 +24,7 @@ from tools.builds import python_with
 
 ROOT = Path(__file__).resolve().parent.parent
 WORKER = ROOT / "tools" / "old_reader_worker.py"
-OWN_PROGRAMS = ("examples/*.mlir", "tests/bytecode/*.mlir")
+OWN_PROGRAMS = ("examples/*.mlir", "tests/formats/bytecode/*.mlir")
 # No target says which ops the other dialects have.
 LACKS_OTHER_OP = re.compile(r"unregistered operation '(chlo|sdy)\.")
 COLUMNS = ("Too new for it", "It reads ours", "We read its", "It cannot write", "Failures")

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from portable import host, ir, kernels, models, progress, storage, versions, vhlo
+from portable import host, ir, models, pallas, progress, storage, versions, vhlo
 from portable.api import expansion
 from portable.errors import Lines, PortableError, did_you_mean, warn
 from portable.formats import shlo, text
@@ -183,7 +183,7 @@ def _rewritten(model: Model, options: Options) -> Model:
         gates = [(o.target, o.allow_other_dialects) for o in map(options.for_member, model.members)]
         model = model.with_programs(expansion.expand_aloud(model.programs, gates))
     if options.strip_debuginfo:
-        model = model.with_programs(list(map(kernels.without_locations, model.programs)))
+        model = model.with_programs(list(map(pallas.without_locations, model.programs)))
     return model
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from portable.cli import process, results, streams, terminal
 from portable.errors import PortableError
-from portable.reports import sheets
+from portable.reports.render import sheets
 from portable.storage.places import without_secrets
 from portable.storage.pool import Pool
 

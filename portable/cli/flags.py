@@ -73,3 +73,25 @@ def count(spelled: str) -> int:
     if not (spelled.isascii() and spelled.isdigit()):
         raise argparse.ArgumentTypeError(f"expected a whole number, not {spelled!r}")
     return int(spelled)
+
+
+def add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def add_many_files(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="files, folders, globs or URLs")
+    add_workers(parser)
+
+
+def add_workers(parser: argparse.ArgumentParser) -> None:
+    workers = parser.add_mutually_exclusive_group()
+    workers.add_argument("-j", "--jobs", type=count, help="local processes (default: all cores)")
+    workers.add_argument("--scheduler", metavar="ADDRESS", help="work on this Dask cluster")
+    add_json(parser)
+
+
+def add_reports(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--junit", metavar="FILE", help="also write JUnit XML")
+    parser.add_argument("--html", metavar="FILE", help="also write a page with a matrix of results")
+    parser.add_argument("--github", action="store_true", help="also print GitHub annotations")

@@ -8,9 +8,9 @@ from itertools import takewhile
 import numpy as np
 
 from portable import ir, limits
-from portable.cli import decimals
 from portable.errors import PortableError, naming
 from portable.formats import text
+from portable.formats.text import decimals
 from portable.ir import arrays
 from portable.ir.arrays import Array
 

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Mapping
 
-from portable import ir, kernels
+from portable import ir, pallas
 from portable.formats import shlo
 from portable.models.model import Model
 from portable.models.wrapper import Wrapper
@@ -12,7 +12,7 @@ from portable.models.wrapper import Wrapper
 
 def comparable(program: ir.Program) -> ir.Program:
     """Without what `model_fingerprint` and `diff` ignore, though `fingerprint` does not."""
-    return kernels.by_digest(program)
+    return pallas.by_digest(program)
 
 
 def file_digests(wrapper: Wrapper) -> dict[str, str]:

@@ -6,10 +6,10 @@ import functools
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from portable import host, ir, kernels, models, storage, vhlo
+from portable import host, ir, models, pallas, storage, vhlo
 from portable.api import expansion
 from portable.errors import PortableError, naming
-from portable.reports import consumers, contents, verification
+from portable.reports import consumers, contents, verify
 from portable.reports.consumers import Consumers
 from portable.reports.problems import Problem
 from portable.reports.verdicts import (
@@ -77,7 +77,7 @@ def _check_file(
 ) -> tuple[FileCheck, list[str]]:
     try:
         with naming(file.name):
-            model = verification.read_whole(file)
+            model = verify.read_whole(file)
             if not wanted.runtimes:
                 return _judge(file.name, model, wanted.versions[0], rules), []
             from portable.reports import running_on
@@ -155,8 +155,8 @@ def _unknown_calls(program: ir.Program, rules: Rules) -> Iterator[Blocker]:
 
 
 def _kernel_notes(program: ir.Program) -> list[str]:
-    if not (found := kernels.find(program)):
+    if not (found := pallas.find(program)):
         return []
-    from portable.kernels import operations
+    from portable.pallas import operations
 
     return list(map(str, operations.judge(found, None)))

@@ -7,12 +7,12 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from portable import versions
-from portable.reports.sheets import Row, Sheet
+from portable.reports.render.sheets import Row, Sheet
 from portable.reports.verdicts import Blocker, CheckReport, FileCheck
 from portable.versions import Version
 
 if TYPE_CHECKING:
-    from portable.reports import html
+    from portable.reports.render import html
 
 
 def sheet(report: CheckReport, runners: Sequence[Sequence[str]] = ()) -> Sheet:
@@ -60,7 +60,7 @@ def _describe(blocker: Blocker) -> str:
 
 
 def _matrix(report: CheckReport) -> html.Matrix:
-    from portable.reports import html
+    from portable.reports.render import html
 
     def label(version: Version) -> str:
         return f"{version.major}.{version.minor}"
@@ -78,7 +78,7 @@ def _matrix(report: CheckReport) -> html.Matrix:
 
 
 def _matrix_of_releases(report: CheckReport, runners: Sequence[Sequence[str]]) -> html.Matrix:
-    from portable.reports import html
+    from portable.reports.render import html
     from portable.runtimes import table, targets
 
     runtimes = targets.parse(report.target)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple, cast
 
-from portable import host, ir, kernels
+from portable import host, ir, pallas
 from portable.errors import Lines, PortableError, warn
 from portable.models import BARE, Model
 from portable.runtimes import conventions, wrappers
@@ -91,8 +91,8 @@ def _expanded(
     from portable.runtimes import rewrites
 
     program, lines = rewrites.expand(program, platforms, runtimes)
-    if found := kernels.find(program):
-        from portable.kernels import operations
+    if found := pallas.find(program):
+        from portable.pallas import operations
 
         if compiler := compiler_of(runtimes.releases[0]):
             program, done = operations.expand(program, found, compiler)

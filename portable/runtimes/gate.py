@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, cast
 
-from portable import kernels, vhlo
+from portable import pallas, vhlo
 from portable.lazy import cached
 from portable.models import KINDS, Model
 from portable.opset.library_calls import LIBRARY_CALLS
@@ -17,9 +17,9 @@ from portable.runtimes.targets import Runtimes, spans
 from portable.versions import OTHER_DIALECTS, Version
 
 if TYPE_CHECKING:
-    from portable.kernels.embedding import Kernel
-    from portable.kernels.operations import Compiler, Finding
     from portable.models.jax_export import JaxExport
+    from portable.pallas.embedding import Kernel
+    from portable.pallas.operations import Compiler, Finding
 
 NO_LOADER = "has no loader for it"
 _LOADERS = {"jaxexport": "jaxlib", "savedmodel": "tensorflow"}
@@ -33,7 +33,7 @@ def has_loader(release: Release, format: str) -> bool:
 
 
 def compiler_of(release: Release) -> Compiler | None:
-    from portable.kernels.operations import Compiler
+    from portable.pallas.operations import Compiler
 
     number = Version.parse(".".join(release.version.split(".")[:3]))
     is_jaxlib = release.package == "jaxlib"
@@ -116,11 +116,11 @@ class Gate:
 
     @cached
     def _kernels(self) -> list[Kernel]:
-        return [kernel for program in self.model.programs for kernel in kernels.find(program)]
+        return [kernel for program in self.model.programs for kernel in pallas.find(program)]
 
     def _of_kernels(self, release: Release) -> list[Finding]:
         if self._kernels and release.version not in self._findings:
-            from portable.kernels import operations
+            from portable.pallas import operations
 
             self._findings[release.version] = operations.judge(self._kernels, compiler_of(release))
         return self._findings.get(release.version, [])

@@ -10,8 +10,8 @@ import portable
 from portable import limits
 from portable.formats import text
 from portable.formats.text import size
+from tests.formats.text.support import case
 from tests.samples import refusal
-from tests.text.support import case
 
 LONG = "x" * 100_000
 USES = "\n".join(f"%{n} = stablehlo.abs %x {{x.y = #a}} : tensor<f32>" for n in range(10_000))

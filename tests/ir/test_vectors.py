@@ -5,7 +5,7 @@ import pytest
 import portable
 from portable import ir
 from portable.formats import text
-from tests.bytecode.support import reference
+from tests.formats.bytecode.support import reference
 
 VALUES = {
     "vector<8x128xbf16>": ir.TypeAttr(ir.VectorType((8, 128), ir.BF16)),

@@ -17,10 +17,10 @@ from collections import Counter
 from pathlib import Path
 
 import portable
-from portable import ir, kernels
-from portable.kernels import operations
-from portable.kernels.downgrade import Downgrade
-from portable.kernels.embedding import Kernel
+from portable import ir, pallas
+from portable.pallas import operations
+from portable.pallas.downgrade import Downgrade
+from portable.pallas.embedding import Kernel
 from portable.runtimes import gate, table
 
 REFUSAL = re.compile(r"dimension (\d+) (?:is|must be) (?:a multiple of|divisible by \D*) ?(\d+)")
@@ -53,13 +53,13 @@ def compare(ours, error):
 
 def rewritten(programs, compiler):
     for path, program in programs.items():
-        program, _ = operations.expand(program, kernels.find(program), compiler)
-        yield from ((path, kernel) for kernel in kernels.find(program))
+        program, _ = operations.expand(program, pallas.find(program), compiler)
+        yield from ((path, kernel) for kernel in pallas.find(program))
 
 
 def verdicts(programs, compiler, file):
     for path, said in map(json.loads, Path(file).read_text().splitlines()):
-        [kernel] = kernels.find(programs[Path(path).name])
+        [kernel] = pallas.find(programs[Path(path).name])
         yield path, compare(refusals(kernel, compiler), said["v5e"]), said["v5e"]
 
 
@@ -68,7 +68,7 @@ def layout(programs, compiler, python):
     programs = {
         path: program
         for path, program in programs.items()
-        if all(form.name != "tpu.memref_slice" for form in kernels.find(program)[0].module.forms)
+        if all(form.name != "tpu.memref_slice" for form in pallas.find(program)[0].module.forms)
     }
     plain = [(path, without_promises(program, compiler)) for path, program in programs.items()]
     for label, found in ("", plain), ("with promises: ", list(rewritten(programs, compiler))):
@@ -77,13 +77,13 @@ def layout(programs, compiler, python):
 
 
 def without_promises(program, compiler):
-    [kernel] = kernels.find(program)
+    [kernel] = pallas.find(program)
     root = Downgrade(kernel.version, compiler.tpu, compiler.release, {}).run(kernel.module.root)
     return Kernel(kernel.holding(ir.flatten(root)), kernel.location, 1)
 
 
 def simplify(programs, compiler, python):
-    found = [(path, kernels.find(program)[0]) for path, program in programs.items()]
+    found = [(path, pallas.find(program)[0]) for path, program in programs.items()]
     for (path, kernel), said in zip(found, ask(python, "simplify", [k.body for _, k in found])):
         if said["error"]:
             yield path, "other error", said["error"]

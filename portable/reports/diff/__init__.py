@@ -1,0 +1,1 @@
+"""`diff`: where two models part, and whether their results agree."""

@@ -1,0 +1,1 @@
+"""The forms that a report on many files is shown in."""
