@@ -49,8 +49,6 @@ class Options(NamedTuple):
     strip_shardings: bool = False
     runtimes: Runtimes | None = None
     """The releases that the target names, if it names any."""
-    is_module: bool = False
-    """A `Module` stands for its main program, so writing only that is no loss to warn of."""
 
     def aimed(self, target: str) -> Self:
         if not versions.names_runtime(target):
@@ -132,12 +130,10 @@ def write(
 
 def encode(model: Model, options: Options) -> Pieces | Mapping[str, Pieces]:
     """The one way from a model to bytes. Every refusal comes from this call, before any piece."""
-    model, left = _held(model, options)
+    model, left = models.converted(model, str(options.format), options.program)
     if model.wrapper is not models.BARE:  # The framework's own dialects are part of its model.
         options = options._replace(keeps_dialects=True)
     model = _rewritten(model, options)
-    if (model.format, options.format) == ("jaxexport", "flatbuffer") and not options.runtimes:
-        model = _with_vjps_that_fit(model, options)
     output = _encoded(model, options)
     if left:
         message = f"the {options.format} output drops {', '.join(left)}"
@@ -150,24 +146,6 @@ def artifact(model: Model, options: Options) -> Pieces:
     output = encode(model, options._replace(format=str(options.format)).checked(ARTIFACT_FORMATS))
     assert not isinstance(output, Mapping)
     return output
-
-
-def _held(model: Model, options: Options) -> tuple[Model, list[str]]:
-    """As much of the model as the format holds, and the names of the rest."""
-    format, wrapper, left = options.format, model.wrapper, list[str]()
-    if format in KINDS and (format != wrapper.format or options.program is not None):
-        noun = KINDS[format].noun
-        reason = f"only a {noun} converts to one, whole: the wrapper comes from its framework"
-        if format == wrapper.format:
-            reason = f"--program (program=) writes a bare program, which is no {noun}"
-        raise PortableError("bad-option", reason, hint="Write .shlo, bytecode or text instead.")
-    is_whole = format == wrapper.format or (format == "flatbuffer" and not wrapper.folder)
-    if options.program is not None or not is_whole:
-        model, left = model.alone(options.program)
-        left = [] if options.is_module and not wrapper.folder else left
-    if model.metadata and format != "flatbuffer":
-        left.append(f"the metadata ({', '.join(map(str, model.metadata))})")
-    return model, left
 
 
 def _rewritten(model: Model, options: Options) -> Model:
@@ -184,16 +162,6 @@ def _rewritten(model: Model, options: Options) -> Model:
         model = model.with_programs(expansion.expand_aloud(model.programs, gates))
     if options.strip_debuginfo:
         model = model.with_programs(list(map(pallas.without_locations, model.programs)))
-    return model
-
-
-def _with_vjps_that_fit(model: Model, options: Options) -> Model:
-    """An export goes to `.shlo` whenever its main program can, as release 1.0.0 promised."""
-    for index, member in enumerate(model.members if model.members[1:] else ()):
-        gate = options.for_member(member)
-        if blockers := vhlo.blockers(member.program, gate.target, gate.allow_other_dialects):
-            reason = f"in {model.names[index]}, {'; '.join(map(str, blockers))}"
-            return models.without_vjps(model, index, reason) if index else model
     return model
 
 

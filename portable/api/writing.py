@@ -30,7 +30,7 @@ def serialize_portable_artifact(
     """
     options = Options(
         format, None, allow_other_dialects, strip_debuginfo, expand, metadata, compress_weights
-    )._replace(strip_shardings=strip_shardings, is_module=True)
+    )._replace(strip_shardings=strip_shardings)
     options = options.aimed(target_version).checked(ARTIFACT_FORMATS)
     with naming():
         return b"".join(artifact(reading.model_of(module), options))
@@ -58,7 +58,7 @@ def save(
     format = format or named_format(destination)
     options = Options(
         format, None, allow_other_dialects, strip_debuginfo, expand, metadata, compress_weights
-    )._replace(strip_shardings=strip_shardings, is_module=True)
+    )._replace(strip_shardings=strip_shardings)
     options = options.aimed(target_version).checked(FORMATS)
     with naming():
         write(reading.model_of(module), destination, options)

@@ -1,6 +1,7 @@
 """What users ship: programs, and how to call them. `kinds` lists the frameworks' own formats."""
 
 from portable.models.changes import bare, mapped, with_main, without_vjps
+from portable.models.conversion import converted
 from portable.models.kinds import KINDS, is_model
 from portable.models.model import Member, Model, Stored
 from portable.models.reading import Found, fetch, folder_of, identify, read
@@ -19,6 +20,7 @@ __all__ = [
     "Stored",
     "Wrapper",
     "bare",
+    "converted",
     "fetch",
     "folder_of",
     "identify",
