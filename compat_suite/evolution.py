@@ -7,6 +7,7 @@ from compat_suite.goldens import ADD
 from compat_suite.results import Result, SuiteError
 from portable.versions import Version
 
+SCHEMAS = "portable/formats/shlo"
 SNAPSHOTS = "snapshots"
 SURFACE = f"{SNAPSHOTS}/surface.jsonl"
 
@@ -19,7 +20,7 @@ def today(home):
 
 
 def schema_files(home):
-    return sorted((home.parent / "schemas").glob("*.fbs"))
+    return sorted((home.parent / SCHEMAS).glob("*.fbs"))
 
 
 def snapshots(home):

@@ -15,6 +15,7 @@ from typing import Any, NoReturn
 
 from portable import host, versions
 from portable.errors import PortableError, PortableWarning, did_you_mean, printable
+from portable.formats.flatbuffer import library
 
 TARGET_HELP = (
     f"X.Y.Z or X.Y from {versions.MINIMUM} to {versions.CURRENT}, current, minimum, lowest, "
@@ -47,7 +48,8 @@ class Parser(argparse.ArgumentParser):
             name, equals, value = argument.partition("=")
             name = f"-{name}" if f"-{name}" in flags and name != "-" else name
             if name in flags and flags[name].nargs == 0 and value.lower() in _SWITCH:
-                spelled += [name] * _SWITCH[value.lower()]
+                if _SWITCH[value.lower()]:
+                    spelled.append(name)
             else:
                 spelled.append("-o" if name == "--o" else name + equals + value)
         options, unknown = self.parse_known_args(spelled)
@@ -67,6 +69,7 @@ def run(command: Callable[[Sequence[str]], int], arguments: Sequence[str] | None
         gc.set_threshold(200_000)
         atexit.register(gc.freeze)
         sys.setrecursionlimit(sys.getrecursionlimit() + host.HEADROOM)
+        library.keep_numpy_out()
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("default", PortableWarning)

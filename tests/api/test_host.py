@@ -63,9 +63,12 @@ def test_converting_and_checking_import_nothing_heavy(tmp_path):
 import sys
 from portable.cli.main import main
 a, b, c = (f"{sys.argv[1]}/a.{suffix}" for suffix in ("mlir", "shlo", "bc"))
-assert not main(["convert", a, b]) + main(["convert", b, c])
-assert not main(["check", c, "--target=current"])
+for arguments in (["convert", a, b], ["convert", b, c], ["check", c, "--target=current"]):
+    sys.argv[1:] = arguments
+    assert not main()
 print(*{"numpy", "google", "rich", "portable.passes", "concurrent.futures"} & {*sys.modules})
+import numpy
+assert numpy.ones(2).sum() == 2
 """
     done = subprocess.run([sys.executable, "-c", script, tmp_path], capture_output=True, check=True)
     assert done.stdout.splitlines()[-1] == b""

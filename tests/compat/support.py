@@ -2,6 +2,7 @@ import shutil
 import subprocess
 
 from compat_suite import HOME
+from compat_suite.evolution import SCHEMAS
 from tools import add_goldens
 
 CASES = """\
@@ -34,7 +35,7 @@ func.func @abs(%a: tensor<i32>) -> tensor<i32> {
 
 def project(root, cases):
     """Makes a scratch project with these cases and their goldens, and gives the suite's folder."""
-    shutil.copytree(HOME.parent / "schemas", root / "schemas")
+    shutil.copytree(HOME.parent / SCHEMAS, root / SCHEMAS)
     home = root / "compat_suite"
     (home / "cases").mkdir(parents=True)
     (home / "cases" / "few.mlir").write_text(cases)

@@ -183,7 +183,7 @@ def test_an_edited_case(home, old, new, expected):
 
 
 def test_a_reordered_schema_field(home):
-    schema = home.parent / "schemas/program.fbs"
+    schema = home.parent / evolution.SCHEMAS / "program.fbs"
     lengths, data = "  lengths: [uint];\n", "  bytes: [ubyte];\n"
     edit(schema, lengths + data, data + lengths)
     assert failures(evolution.check(home)) == [

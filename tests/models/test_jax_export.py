@@ -1,3 +1,4 @@
+import copy
 import io
 import pickle
 import random
@@ -10,7 +11,6 @@ import portable
 from portable import models
 from portable.cli.main import main
 from portable.formats import shlo
-from portable.formats.flatbuffer import Schema
 from portable.models.jax_export import JaxExport, Layout, file
 from tests.models.support import DATA, EXPORTS, NESTED, SYMBOLIC, assert_close, recorded, rewrapped
 from tests.samples import refusal
@@ -183,7 +183,7 @@ def test_a_loaded_export_is_written_as_its_main_program_without_a_warning():
 
 def test_a_field_of_a_later_jax_is_kept_whole_or_refused(monkeypatch):
     model = models.read(NESTED)
-    later = Schema(**{t: " ".join(map(":".join, k.items())) for t, k in file.SCHEMA.kinds.items()})
+    later = copy.deepcopy(file.SCHEMA)
     later.kinds["Exported"]["note"] = "string"
     with monkeypatch.context() as patch:
         patch.setattr(file, "SCHEMA", later)

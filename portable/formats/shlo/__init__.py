@@ -1,4 +1,4 @@
-"""The `.shlo` artifact. schemas/ and docs/format.md specify it."""
+"""The `.shlo` artifact. Its two `.fbs` files and docs/format.md specify it."""
 
 # ruff: noqa: F401
 from typing import TYPE_CHECKING

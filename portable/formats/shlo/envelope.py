@@ -1,4 +1,4 @@
-"""The head of an artifact: everything but its weights. See schemas/artifact.fbs."""
+"""The head of an artifact: everything but its weights. See artifact.fbs."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -7,10 +7,9 @@ import xxhash
 
 from portable import limits
 from portable.errors import PortableError
-from portable.formats.flatbuffer import Record
+from portable.formats import flatbuffer
 from portable.formats.shlo.schemas import ARTIFACT, damaged
 
-IDENTIFIER = b"SHLO"
 CONTAINER_VERSION = 1
 DIGEST_SIZE = 16
 ALIGNMENT = 64
@@ -19,7 +18,7 @@ UNCOMPRESSED, ZSTD = 0, 1
 
 class Segment(NamedTuple):
     offset: int
-    """From the start of the first segment."""
+    """It is counted from the start of the first segment."""
     stored_size: int
     digest: bytes
     size: int
@@ -34,9 +33,9 @@ class Envelope(NamedTuple):
     target: str
     producer: str
     features: dict[str, bool]
-    """Whether each is required."""
+    """It says of each feature whether a reader has to know it."""
     program: bytes | memoryview
-    """As it is stored."""
+    """These are its stored bytes, which may be compressed."""
     program_compression: int
     program_size: int
     segments: Sequence[Segment]
@@ -49,7 +48,7 @@ def aligned(offset: int) -> int:
 
 
 def is_artifact(head: bytes | memoryview) -> bool:
-    return bytes(head[8:12]) == IDENTIFIER
+    return bytes(head[8:12]) == ARTIFACT.identifier
 
 
 def head_size(start: bytes | memoryview) -> int:
@@ -72,12 +71,12 @@ def is_intact(head: bytes | memoryview) -> bool:
 
 
 def write_envelope(envelope: Envelope) -> bytes:
-    """With its digest."""
+    """Gives the envelope, followed by its digest."""
     fields = envelope._asdict() | {
         "features": [{"name": n, "required": r} for n, r in envelope.features.items()],
         "segments": [segment._asdict() for segment in envelope.segments],
     }
-    data = b"".join(ARTIFACT.write("Artifact", fields, IDENTIFIER, sized=True))
+    data = b"".join(flatbuffer.write(ARTIFACT, fields, sized=True).pieces)
     return data + xxhash.xxh3_128_digest(data)
 
 
@@ -89,7 +88,8 @@ def read_envelope(head: bytes | memoryview) -> Envelope:
     """
     if not is_artifact(head):
         raise PortableError("wrong-format", "this is not a .shlo artifact")
-    root = ARTIFACT.read("Artifact", memoryview(head)[4 : head_size(head) - DIGEST_SIZE], damaged)
+    data = memoryview(head)[4 : head_size(head) - DIGEST_SIZE]
+    root = flatbuffer.read(ARTIFACT, data, damaged)
     limits.FEATURES.check(len(root["features"]))
     features: dict[str, bool] = {}
     for feature in root["features"]:
@@ -108,7 +108,7 @@ def _shown(name: str) -> str:
     return name[:256].encode(errors="replace").decode()
 
 
-def _segment(record: Record) -> Segment:
+def _segment(record: flatbuffer.Record) -> Segment:
     if len(record["digest"]) != DIGEST_SIZE:
         raise damaged("a segment has no digest")
     return Segment._make(map(record.__getitem__, Segment._fields))._replace(

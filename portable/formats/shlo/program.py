@@ -1,4 +1,4 @@
-"""The program section as plain columns of numbers. See schemas/program.fbs."""
+"""The program section as plain columns of numbers. See program.fbs."""
 
 from __future__ import annotations
 
@@ -7,12 +7,11 @@ from typing import TypeAlias
 
 from portable import limits
 from portable.errors import PortableError
+from portable.formats import flatbuffer
 from portable.formats.shlo.schemas import PROGRAM, damaged
 
 Table: TypeAlias = Mapping[str, Sequence[int]]
 """Columns, by their names in the schema."""
-
-IDENTIFIER = b"SHLP"
 
 # The limit on a column's length, where it is not that on the rows of a table.
 _LIMITS = {
@@ -52,7 +51,7 @@ def pack(tables: Mapping[str, Table]) -> bytes:
     _check_limits(tables)
     filled = {name: {c: items for c, items in t.items() if items} for name, t in tables.items()}
     try:
-        packed = b"".join(PROGRAM.write("Program", filled, IDENTIFIER))
+        packed = b"".join(flatbuffer.write(PROGRAM, filled).pieces)
     except OverflowError:
         reason = "a number in the program is too large to be stored"
         raise PortableError("unrepresentable", reason) from None
@@ -62,9 +61,9 @@ def pack(tables: Mapping[str, Table]) -> bytes:
 
 def unpack(data: bytes | memoryview) -> dict[str, Table]:
     """The columns are views of `data`."""
-    if bytes(data[4:8]) != IDENTIFIER:
+    if bytes(data[4:8]) != PROGRAM.identifier:
         raise damaged("its program section is not a program")
-    root = PROGRAM.read("Program", memoryview(data), damaged)
+    root = flatbuffer.read(PROGRAM, memoryview(data), damaged)
     tables: dict[str, Table] = {
         name: PROGRAM.defaults[kind] | (root[name] or {})
         for name, kind in PROGRAM.kinds["Program"].items()

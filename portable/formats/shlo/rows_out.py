@@ -1,4 +1,4 @@
-"""Types and attributes as rows: a kind, references and numbers. See schemas/program.fbs."""
+"""Types and attributes as rows: a kind, references and numbers. See program.fbs."""
 
 from __future__ import annotations
 

@@ -1,45 +1,22 @@
 """Between the FlatBuffer and its exports."""
 
 from collections.abc import Mapping, Sequence
-from itertools import chain
 from typing import Any
 
 from portable.errors import PortableError
-from portable.formats import detection
+from portable.formats import detection, flatbuffer
 from portable.formats.flatbuffer import Blob, Record, Schema
 from portable.models import trees
 from portable.models.jax_export.exports import Aval, Export, Layout
 from portable.models.trees import Tree
 from portable.storage import Pieces
 
-# The slots of JAX's serialization.fbs, up to its version 13.
-SCHEMA = Schema(
-    Tree="kind:b children:[Tree] children_names:[string] custom_name:string custom_auxdata:[B]",
-    Aval="kind:b shape:[string] dtype:b memory_space:b weak_type:?",
-    Device="device_kind:string num_cores:I platform:string",
-    Mesh="axis_sizes:[I] axis_names:[string] axis_types:[b] abstract_device:Device",
-    Axes="axes:[string]",
-    Spec="partitions:[Axes] reduced:[string] unreduced:[string]",
-    NamedSharding="mesh:Mesh spec:Spec memory_kind:string mesh_index:I",
-    Sharding="kind:b hlo:[B] named:NamedSharding",
-    Effect="type_name:string",
-    Check="kind:b custom_call_target:string",
-    Exported="number:H function_name:string in_tree:Tree in_avals:[Aval] out_tree:Tree "
-    "out_avals:[Aval] short_devices:h in_shardings:[Sharding] out_shardings:[Sharding] "
-    "platforms:[string] ordered_effects:[Effect] unordered_effects:[Effect] "
-    "disabled_checks:[Check] module:[B] calling_convention_version:H kept:[H] "
-    "uses_global_constants:? vjp:Exported long_devices:I avals:[Aval] meshes:[Mesh] "
-    "shardings:[NamedSharding] in_aval_indices:[I] out_aval_indices:[I] "
-    "in_sharding_indices:[I] out_sharding_indices:[I] jax_version:string",
-)
-MODULE_SLOT = 13
-_MODULE_ALONE = Schema(Exported=" ".join(f"_{n}:B" for n in range(MODULE_SLOT)) + " module:[B]")
+SCHEMA = Schema.beside(__file__, "exported.fbs")
 _COPIED = (
     "function_name platforms ordered_effects unordered_effects disabled_checks kept "
     "calling_convention_version uses_global_constants"
 )
 _NUMBERS = ("dtype", "memory_space", "weak_type", "kind")
-_LARGEST_FILE = (1 << 31) - 1
 
 
 def damaged(reason: str) -> PortableError:
@@ -49,14 +26,16 @@ def damaged(reason: str) -> PortableError:
 def recognise(data: memoryview) -> bool:
     """The file has no signature, but its module does."""
     try:
-        return detection.is_bytecode(_MODULE_ALONE.read("Exported", data, damaged)["module"])
+        return detection.is_bytecode(
+            flatbuffer.read(SCHEMA, data, damaged, only="module")["module"]
+        )
     except PortableError:
         return False
 
 
 def records(data: memoryview) -> list[Record]:
     """The function's, then its VJP's, then that one's VJP's."""
-    found = [SCHEMA.read("Exported", data, damaged)]
+    found = [flatbuffer.read(SCHEMA, data, damaged)]
     while found[-1]["vjp"] is not None:
         found.append(found[-1]["vjp"])
     if not all("module" in record for record in found):
@@ -159,9 +138,7 @@ def write(exports: Sequence[Export], layout: Layout, modules: Sequence[Blob]) ->
     for export, module in zip(reversed(exports), reversed(modules), strict=True):
         fields = _fields(export, layout) | {"module": module, "vjp": fields}
     assert fields
-    head = next(pieces := SCHEMA.write("Exported", fields))
-    check_size(len(head) + sum(module.size + 20 for module in modules))
-    return chain([head], pieces)
+    return flatbuffer.write(SCHEMA, fields).pieces
 
 
 class _Table(list[Any]):
@@ -209,9 +186,3 @@ def _aval_fields(aval: Aval) -> dict[str, Any]:
 
 def _tree_fields(tree: Tree) -> dict[str, Any]:
     return tree._asdict() | {"children": list(map(_tree_fields, tree.children)) or None}
-
-
-def check_size(size: int) -> None:
-    if size > _LARGEST_FILE:
-        reason = "a jax.export file is a FlatBuffer, and cannot exceed 2 GiB"
-        raise PortableError("limit", reason, hint="Write bytecode or a .shlo artifact instead.")

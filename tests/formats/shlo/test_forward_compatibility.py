@@ -3,7 +3,8 @@
 import pytest
 
 import portable
-from portable.formats import flatbuffer, shlo
+from portable.formats import shlo
+from portable.formats.flatbuffer.writer import _Writer
 from portable.formats.shlo.schemas import ARTIFACT, PROGRAM
 from tests.formats.shlo.support import SMALL, serialize, with_envelope, with_strings_replaced
 from tests.vhlo.support import refusal, tagged
@@ -19,15 +20,15 @@ def test_a_newer_stamp_or_an_optional_feature_is_no_obstacle(changes):
 
 @pytest.mark.parametrize(("schema", "table"), [(ARTIFACT, "Artifact"), (PROGRAM, "Ops")])
 def test_an_unknown_field_is_skipped(schema, table, monkeypatch):
-    def with_a_new_field(writer, name, fields, write=flatbuffer._Writer.table):
+    def with_a_new_field(writer, name, fields, write=_Writer.table):
         if name != table:
             return write(writer, name, fields)
         with monkeypatch.context() as later:
-            later.setitem(schema.kinds[table], "new", "Q")
+            later.setitem(schema.kinds[table], "new", "ulong")
             return write(writer, name, {**fields, "new": 12345})
 
     data = serialize(SMALL)
-    monkeypatch.setattr(flatbuffer._Writer, "table", with_a_new_field)
+    monkeypatch.setattr(_Writer, "table", with_a_new_field)
     assert serialize(SMALL) != data
     assert read(serialize(SMALL)) == read(data)
 

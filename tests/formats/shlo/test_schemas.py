@@ -1,7 +1,6 @@
 """The schemas are true: real flatc reads our files with them alone."""
 
 import json
-import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -10,12 +9,13 @@ import pytest
 import xxhash
 import zstandard
 
+import portable
 from portable import versions
-from portable.formats.flatbuffer import Schema
-from portable.formats.shlo.schemas import ARTIFACT, PROGRAM
+from portable.formats import shlo
 from tests.formats.shlo.support import SMALL, noise, serialize, tables_of, with_weights
+from tests.models.support import NESTED
 
-SCHEMAS = Path(__file__).parents[3] / "schemas"
+SCHEMAS = Path(shlo.__file__).parent
 
 
 def to_json(schema, data, folder, *options):
@@ -25,15 +25,15 @@ def to_json(schema, data, folder, *options):
     return json.loads((folder / "file.json").read_text("utf-8"))
 
 
-@pytest.mark.parametrize(("file", "schema"), [("artifact", ARTIFACT), ("program", PROGRAM)])
-def test_the_package_has_the_tables_of_the_schema(file, schema):
-    source = re.sub(r"//.*", "", (SCHEMAS / f"{file}.fbs").read_text("utf-8"))
-    codes = dict(zip(("bool", "ubyte", "int", "uint", "long", "ulong"), "?BiIqQ"))
-    codes |= {name: codes[base] for name, base in re.findall(r"enum (\w+) : (\w+)", source)}
-    source = re.sub(r"(?<=: )(\[?)(\w+)", lambda m: m[1] + codes.get(m[2], m[2]), source)
-    tables = re.findall(r"table (\w+) \{(.*?)\}", source, re.S)
-    stated = Schema(**{name: body.replace(" ", "").replace(";", " ") for name, body in tables})
-    assert repr(vars(schema)) == repr(vars(stated))
+@pytest.mark.skipif(not shutil.which("flatc"), reason="flatc is not installed")
+def test_flatc_decodes_an_export_that_we_write(tmp_path):
+    portable.convert(NESTED, tmp_path / "new.jaxexport", "1.11")
+    data = (tmp_path / "new.jaxexport").read_bytes()
+    export = to_json(
+        SCHEMAS.parents[1] / "models/jax_export/exported.fbs", data, tmp_path, "--raw-binary"
+    )
+    assert export["platforms"] == ["cpu"]
+    assert bytes(export["module"][:4]) == bytes(export["vjp"]["module"][:4]) == b"ML\xefR"
 
 
 @pytest.mark.skipif(not shutil.which("flatc"), reason="flatc is not installed")

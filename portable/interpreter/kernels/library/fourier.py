@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from portable.formats import flatbuffer
 from portable.formats.flatbuffer import Record, Schema
 from portable.interpreter.machine import Call
 from portable.interpreter.numerics import F64, convert, to_double
@@ -11,16 +12,13 @@ from portable.interpreter.registry import kernel
 from portable.interpreter.values import failure
 from portable.ir.arrays import Array
 
-_DESCRIPTORS = Schema(
-    Static="dtype:b kind:b shape:[Q] strides_in:[Q] strides_out:[Q] axes:[I] forward:? scale:Q",
-    Dynamic="rank:I dtype:b kind:b axes:[I] forward:?",
-)
 _TO_REAL, _FROM_REAL = 1, 2
 
 
-def _described(table: str, descriptor: Array) -> Record:
+def _described(schema_file: str, descriptor: Array) -> Record:
+    schema = Schema.beside(__file__, schema_file)
     data = memoryview(descriptor.tobytes())
-    return _DESCRIPTORS.read(table, data, lambda why: failure(f"its descriptor is damaged: {why}"))
+    return flatbuffer.read(schema, data, lambda why: failure(f"its descriptor is damaged: {why}"))
 
 
 def _transform(call: Call, how: Record, x: Array, scale: Array) -> Array:
@@ -36,8 +34,8 @@ def _transform(call: Call, how: Record, x: Array, scale: Array) -> Array:
 
 @kernel("@ducc_fft", role="passes")
 def ducc_fft(call: Call, descriptor: Array, x: Array) -> Array:
-    how = _described("Static", descriptor)
-    return _transform(call, how, x, np.array(how["scale"], np.uint64).view(F64))
+    how = _described("ducc_fft.fbs", descriptor)
+    return _transform(call, how, x, np.array(how["scale"], F64))
 
 
 @kernel("@dynamic_ducc_fft", role="passes")
@@ -45,4 +43,4 @@ def dynamic_ducc_fft(
     call: Call, descriptor: Array, x: Array, shape: Array, steps: Array, to: Array, scale: Array
 ) -> Array:
     """The shape and strides repeat what the types say."""
-    return _transform(call, _described("Dynamic", descriptor), x, scale)
+    return _transform(call, _described("dynamic_ducc_fft.fbs", descriptor), x, scale)
