@@ -13,7 +13,7 @@ class Dynamic(NamedTuple):
     """A size or an offset that is known only at run time."""
 
     value: ir.Value
-    """A `tensor<i32>`."""
+    """It is a `tensor<i32>`."""
     bound: int = ir.DYNAMIC
 
 
@@ -43,8 +43,17 @@ def convert(b: Builder, value: ir.Value, element: ir.Type) -> ir.Value:
 
 
 def cast(b: Builder, value: ir.Value, type: ir.Type) -> ir.Value:
-    """To another element type, or to a compatible shape that says more or less."""
+    """Convert to another element type, or to a compatible shape that says more or less."""
     return value if value.type is type else b.op("convert", value, type=type)
+
+
+def scalar_attribute(number: complex, element: ir.Type) -> ir.DenseAttr:
+    if isinstance(element, ir.ComplexType):
+        parts = [scalar_attribute(part, element.element) for part in (number.real, number.imag)]
+        return ir.DenseAttr(ir.TensorType((), element), b"".join(part.data for part in parts))
+    real = number.real
+    bits = element.format.encode(real) if isinstance(element, ir.FloatType) else int(real)
+    return ir.DenseAttr.of_integers([bits], (), element)
 
 
 def scalar(b: Builder, number: Size, element: ir.Type = ir.I32) -> ir.Value:
@@ -54,7 +63,7 @@ def scalar(b: Builder, number: Size, element: ir.Type = ir.I32) -> ir.Value:
 
 
 def vector(b: Builder, numbers: Sequence[Size]) -> ir.Value:
-    """As the shape operand of a dynamic op."""
+    """Make the shape operand of a dynamic op."""
     static = [number for number in numbers if isinstance(number, int)]
     element = ir.I32 if max(static, default=0) <= ir.I32.max else ir.I64
     if len(static) == len(numbers):
@@ -82,7 +91,7 @@ def broadcast(
 
 
 def full(b: Builder, dense: ir.DenseAttr, shape: Sequence[Size]) -> ir.Value:
-    """A tensor filled with one scalar."""
+    """Fill a tensor with one scalar."""
     type = type_of(shape, dense.type.element)
     if type.is_static:
         return b.dense(dense.with_type(type))
@@ -109,28 +118,52 @@ def reshape(b: Builder, value: ir.Value, shape: Sequence[Size]) -> ir.Value:
 
 
 def window(b: Builder, value: ir.Value, dimension: int, start: Size, length: int) -> ir.Value:
-    """`length` positions of one dimension, and all of the others."""
-    shape = sizes(b, value)
-    shape[dimension] = length
-    type = type_of(shape, value.element)
-    starts = [start if d == dimension else 0 for d in range(type.rank)]
-    limits, strides = list(shape), [1] * type.rank
-    if isinstance(start, int):
-        limits[dimension] = start + length
-        if value.tensor.is_static:
-            return b.op("slice", value, start_indices=starts, limit_indices=limits, strides=strides)
-    elif type.is_static:
-        offsets = [scalar(b, offset) for offset in starts]
-        return b.op("dynamic_slice", value, *offsets, slice_sizes=shape)
-    else:
-        limits[dimension] = Dynamic(b.op("add", start.value, scalar(b, length)))
-    ends = vector(b, limits)
-    begins, steps = (convert(b, vector(b, numbers), ends.element) for numbers in (starts, strides))
+    """Cut `length` positions out of one dimension, and keep all of the others."""
+    lengths = sizes(b, value)
+    lengths[dimension] = length
+    starts = [start if d == dimension else 0 for d in range(len(lengths))]
+    return slice(b, value, starts, lengths, [1] * len(lengths))
+
+
+def slice(
+    b: Builder,
+    value: ir.Value,
+    starts: Sequence[Size],
+    lengths: Sequence[Size],
+    strides: Sequence[int],
+) -> ir.Value:
+    """Cut a part of the shape `lengths`. Strides need starts that follow from the shapes."""
+    type = type_of(lengths, value.element)
+    spans = [_span(b, length, stride) for length, stride in zip(lengths, strides)]
+    limits = [
+        start + span
+        for start, span in zip(starts, spans)
+        if isinstance(start, int) and isinstance(span, int)
+    ]
+    if value.tensor.is_static and len(limits) == type.rank:
+        return b.op("slice", value, start_indices=starts, limit_indices=limits, strides=strides)
+    if type.is_static and set(strides) == {1}:
+        offsets = [scalar(b, start) for start in starts]
+        return b.op("dynamic_slice", value, *offsets, slice_sizes=lengths)
+    extents = vector(b, spans)
+    begins, steps = (convert(b, vector(b, part), extents.element) for part in (starts, strides))
+    # Shape refinement finds the lengths only if the limits are spelled as this one sum.
+    ends = b.op("add", begins, extents)
     return b.op("real_dynamic_slice", value, begins, ends, steps, type=type)
 
 
+def _span(b: Builder, length: Size, stride: int) -> Size:
+    """Give the distance from the first of `length` positions to just after the last."""
+    if stride == 1:
+        return length
+    if isinstance(length, int):
+        return max((length - 1) * stride + 1, 0)
+    beyond = b.op("multiply", length.value, scalar(b, stride))
+    return Dynamic(b.op("maximum", b.op("subtract", beyond, scalar(b, stride - 1)), scalar(b, 0)))
+
+
 def _is_bounded(type: ir.TensorType) -> bool:
-    """Whether every dimension is static or has a bound."""
+    """Tell whether every dimension is static or has a bound."""
     bounds = type.bounds or type.shape
     return all(pair != (ir.DYNAMIC, ir.DYNAMIC) for pair in zip(type.shape, bounds))
 

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from portable import ir
 from portable.passes.chlo import coefficients as c
 from portable.passes.chlo.formulas import Formulas
-from portable.passes.expressions import Expr, sign, sqrt, where
+from portable.passes.tensor import Tensor, sign, sqrt, where
 
 rules = Formulas()
 
 
-def _chebyshev(x: Expr, coefficients: Sequence[float]) -> Expr:
-    """Clenshaw's recurrence."""
+def _chebyshev(x: Tensor, coefficients: Sequence[float]) -> Tensor:
+    """Evaluate a Chebyshev series by Clenshaw's recurrence."""
     b0, b1, b2 = x.like(coefficients[0]), x.like(0), x.like(0)
     for coefficient in coefficients[1:]:
         b0, b1, b2 = x * b0 - b1 + coefficient, b0, b1
@@ -21,7 +21,7 @@ def _chebyshev(x: Expr, coefficients: Sequence[float]) -> Expr:
 
 
 @rules.real("chlo.bessel_i1e")
-def bessel_i1e(x: Expr) -> Expr:
+def bessel_i1e(x: Tensor) -> Tensor:
     double, size = x.element is ir.F64, abs(x)
     near = size * _chebyshev(0.5 * size - 2, c.I1E_NEAR_F64 if double else c.I1E_NEAR_F32)
     far = _chebyshev(32 / size - 2, c.I1E_FAR_F64 if double else c.I1E_FAR_F32) / sqrt(size)

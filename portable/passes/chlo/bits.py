@@ -7,16 +7,16 @@ import math
 from portable import ir
 from portable.passes import shapes
 from portable.passes.chlo.formulas import Formulas, require_ranked
-from portable.passes.expressions import Expr, expressions, where
 from portable.passes.rules import Builder
+from portable.passes.tensor import Tensor, tensors, where
 
 rules = Formulas()
 
 
-def _equals_infinity(x: Expr, infinity: float) -> Expr:
+def _equals_infinity(x: Tensor, infinity: float) -> Tensor:
     assert isinstance(x.element, ir.FloatType)
     if x.element.format.specials != "ieee":
-        return x.formula.constant(False, ir.I1)
+        return x.like(False, ir.I1)
     return x.eq(infinity)
 
 
@@ -32,7 +32,7 @@ def next_after(b: Builder, op: ir.Op) -> ir.Value:
     if not isinstance(element, ir.FloatType) or element.width % 4 or not element.format.signed:
         raise op.error("pass-failed", f"no signed integer type has the layout of {element}")
     integer = ir.IntegerType(element.width)
-    x, y = expressions(b, *op.operands)
+    x, y = tensors(b, *op.operands)
     x_bits, y_bits = x.bitcast(integer), y.bitcast(integer)
     x_size, y_size = x_bits & integer.max, y_bits & integer.max
     inward = (x_size > y_size) | ((x_bits ^ y_bits) < 0)
@@ -47,7 +47,7 @@ def next_after(b: Builder, op: ir.Op) -> ir.Value:
 
 
 @rules.integer("chlo.mulhi")
-def mulhi(x: Expr, y: Expr) -> Expr:
+def mulhi(x: Tensor, y: Tensor) -> Tensor:
     element = x.element
     assert isinstance(element, ir.IntegerType)
     if element.width < 64:

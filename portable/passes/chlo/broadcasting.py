@@ -8,9 +8,8 @@ import re
 from portable import ir
 from portable.passes import shapes
 from portable.passes.chlo.formulas import require_ranked
-from portable.passes.expressions import scalar_attribute
 from portable.passes.rules import Builder, Rules
-from portable.passes.shapes import Dynamic, Size
+from portable.passes.shapes import Dynamic, Size, scalar_attribute
 
 rules = Rules()
 

@@ -6,8 +6,8 @@ import math
 
 from portable import ir
 from portable.passes.chlo.formulas import Formulas
-from portable.passes.expressions import (
-    Expr,
+from portable.passes.tensor import (
+    Tensor,
     atan2,
     exp,
     expm1,
@@ -35,19 +35,19 @@ rules.real("chlo.acos", narrowest=16)(lambda x: atan2(sqrt((1 - x) * (1 + x)), x
 
 
 @rules.real("chlo.asin", narrowest=16)
-def asin(x: Expr) -> Expr:
+def asin(x: Tensor) -> Tensor:
     half = atan2(x, 1 + sqrt((1 - x) * (1 + x)))
     return half + half
 
 
 @rules.real("chlo.acosh", narrowest=16)
-def acosh(x: Expr) -> Expr:
+def acosh(x: Tensor) -> Tensor:
     root = sqrt(x - 1)
     return where(x >= x.largest / 2, LOG_2 + log(x), log1p(root * (sqrt(x + 1) + root)))
 
 
 @rules.real("chlo.asinh", narrowest=16)
-def asinh(x: Expr) -> Expr:
+def asinh(x: Tensor) -> Tensor:
     size = abs(x)
     square = size * size
     moderate = log1p(size + square / (1 + sqrt(1 + square)))
@@ -55,45 +55,45 @@ def asinh(x: Expr) -> Expr:
 
 
 @rules.real("chlo.atanh", narrowest=16)
-def atanh(x: Expr) -> Expr:
+def atanh(x: Tensor) -> Tensor:
     return where(abs(x) > 1, math.nan, (log1p(x) - log1p(-x)) * 0.5)
 
 
-def _half_exponentials(x: Expr) -> tuple[Expr, Expr]:
-    """Halved in the exponent, since e^x overflows before cosh and sinh do."""
+def _half_exponentials(x: Tensor) -> tuple[Tensor, Tensor]:
+    """Halve in the exponent, since e^x overflows before cosh and sinh do."""
     return exp(x - LOG_2), exp(-LOG_2 - x)
 
 
 @rules.real("chlo.cosh")
 @rules.complex("chlo.cosh")
-def cosh(x: Expr) -> Expr:
+def cosh(x: Tensor) -> Tensor:
     rising, falling = _half_exponentials(x)
     return rising + falling
 
 
 @rules.real("chlo.sinh")
 @rules.complex("chlo.sinh")
-def sinh(x: Expr) -> Expr:
+def sinh(x: Tensor) -> Tensor:
     rising, falling = _half_exponentials(x)
     grown = expm1(x)
     return where(abs(x) < 1, 0.5 * (grown + grown / (grown + 1)), rising - falling)
 
 
 @exact.complex("chlo.conj")
-def complex_conj(z: Expr) -> Expr:
+def complex_conj(z: Tensor) -> Tensor:
     x, y = z.parts()
     return make_complex(x, -y)
 
 
 @rules.complex("chlo.square")
-def complex_square(z: Expr) -> Expr:
+def complex_square(z: Tensor) -> Tensor:
     x, y = z.parts()
     diagonal = is_finite(x) & abs(x).eq(abs(y))
     return make_complex(where(diagonal, 0, (x - y) * (x + y)), 2 * (x * y))
 
 
-def hypot(x: Expr, y: Expr) -> Expr:
-    """Of values that are not negative."""
+def hypot(x: Tensor, y: Tensor) -> Tensor:
+    """Give sqrt(x² + y²) for values that are not negative."""
     large, small = maximum(x, y), minimum(x, y)
     ratio = small / large
     square = ratio * ratio
@@ -102,8 +102,8 @@ def hypot(x: Expr, y: Expr) -> Expr:
     return where(large.eq(small), math.sqrt(2) * large, unequal)
 
 
-def _arcsine_kernel(real: Expr, imaginary: Expr) -> tuple[Expr, Expr]:
-    """`(w, v)` such that asin(z) = atan2(real, w) ± iv.
+def _arcsine_kernel(real: Tensor, imaginary: Tensor) -> tuple[Tensor, Tensor]:
+    """Give `(w, v)` such that asin(z) = atan2(real, w) ± iv.
 
     After Hull, Fairgrieve and Tang, "Implementing the complex arcsine and arccosine functions
     using exception handling" (1997), whose names these are.
@@ -139,7 +139,7 @@ def _arcsine_kernel(real: Expr, imaginary: Expr) -> tuple[Expr, Expr]:
     return w, where(y_is_large | (x >= safe_max), far, v)
 
 
-def _negated_if(condition: Expr, x: Expr) -> Expr:
+def _negated_if(condition: Tensor, x: Tensor) -> Tensor:
     return where(condition, -x, x)
 
 
@@ -147,35 +147,35 @@ rules.complex("chlo._asin_acos_kernel")(lambda z: make_complex(*_arcsine_kernel(
 
 
 @rules.complex("chlo.asin")
-def complex_asin(z: Expr) -> Expr:
+def complex_asin(z: Tensor) -> Tensor:
     x, y = z.parts()
     w, v = _arcsine_kernel(x, y)
     return make_complex(atan2(x, w), _negated_if(y < 0, v))
 
 
 @rules.complex("chlo.acos")
-def complex_acos(z: Expr) -> Expr:
+def complex_acos(z: Tensor) -> Tensor:
     x, y = z.parts()
     w, v = _arcsine_kernel(x, y)
     return make_complex(atan2(w, x), where(y < 0, v, -v))
 
 
 @rules.complex("chlo.acosh")
-def complex_acosh(z: Expr) -> Expr:
+def complex_acosh(z: Tensor) -> Tensor:
     x, y = z.parts()
     w, v = _arcsine_kernel(x, y)
     return make_complex(v, _negated_if(y < 0, atan2(w, x)))
 
 
 @rules.complex("chlo.asinh")
-def complex_asinh(z: Expr) -> Expr:
+def complex_asinh(z: Tensor) -> Tensor:
     x, y = z.parts()
     w, v = _arcsine_kernel(y, x)
     return make_complex(_negated_if(x < 0, v), atan2(y, w))
 
 
-def _atanh_parts(x: Expr, y: Expr) -> tuple[Expr, Expr]:
-    """Of log((1 + z) / (1 - z)) / 2, with the asymptotic forms where squares would overflow."""
+def _atanh_parts(x: Tensor, y: Tensor) -> tuple[Tensor, Tensor]:
+    """Give the parts of log((1 + z) / (1 - z)) / 2, asymptotically where squares overflow."""
     assert isinstance(x.element, ir.FloatType)
     negligible = 2.0 ** (x.element.format.mantissa_bits + 1) + 2
     width, height = abs(x), abs(y)
@@ -194,7 +194,7 @@ rules.complex("chlo.atanh")(lambda z: make_complex(*_atanh_parts(*z.parts())))
 
 
 @rules.complex("chlo.atan")
-def complex_atan(z: Expr) -> Expr:
+def complex_atan(z: Tensor) -> Tensor:
     x, y = z.parts()
     real, imaginary = _atanh_parts(-y, x)
     return make_complex(imaginary, -real)

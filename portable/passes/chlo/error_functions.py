@@ -7,19 +7,19 @@ import math
 from portable import ir
 from portable.passes.chlo import coefficients as c
 from portable.passes.chlo.formulas import Formulas
-from portable.passes.expressions import Expr, clamp, exp, log1p, polynomial, sqrt, where
+from portable.passes.tensor import Tensor, clamp, exp, log1p, polynomial, sqrt, where
 
 rules = Formulas()
 
 
-def _erf_below_one(x: Expr) -> Expr:
+def _erf_below_one(x: Tensor) -> Tensor:
     square = x * x
     if x.element is ir.F32:
         return x * polynomial(square, c.ERF_SMALL_F32)
     return x * polynomial(square, c.ERF_F64_NUMERATOR) / polynomial(square, c.ERF_F64_DENOMINATOR)
 
 
-def _erfc_from_one(x: Expr) -> Expr:
+def _erfc_from_one(x: Tensor) -> Tensor:
     size, square = abs(x), x * x
     gauss = exp(-square)
     if x.element is ir.F32:
@@ -39,7 +39,7 @@ def _erfc_from_one(x: Expr) -> Expr:
 
 
 @rules.real("chlo.erf")
-def erf(x: Expr) -> Expr:
+def erf(x: Tensor) -> Tensor:
     if x.element is ir.F64:
         return where(abs(x) < 1, _erf_below_one(x), 1 - _erfc_from_one(x))
     x = clamp(-4, x, 4)
@@ -49,12 +49,12 @@ def erf(x: Expr) -> Expr:
 
 
 @rules.real("chlo.erfc")
-def erfc(x: Expr) -> Expr:
+def erfc(x: Tensor) -> Tensor:
     return where(abs(x) < 1, 1 - _erf_below_one(x), _erfc_from_one(x))
 
 
 @rules.real("chlo.erf_inv")
-def erf_inv(x: Expr) -> Expr:
+def erf_inv(x: Tensor) -> Tensor:
     w = -log1p(x * -x)
     root = sqrt(w)
     if x.element is ir.F32:

@@ -7,10 +7,10 @@ from typing import TypeAlias
 
 from portable import ir
 from portable.passes import shapes
-from portable.passes.expressions import Expr, expressions
 from portable.passes.rules import Builder, Rules
+from portable.passes.tensor import Tensor, tensors
 
-Function: TypeAlias = Callable[..., Expr]
+Function: TypeAlias = Callable[..., Tensor]
 
 
 def require_ranked(op: ir.Op) -> None:
@@ -44,7 +44,7 @@ class Formulas(Rules):
                 if not isinstance(element, kind):
                     return None
                 wide = ir.F32 if ir.bit_width(element) < narrowest else element
-                result = formula(*[x.to(wide) for x in expressions(b, *op.operands)])
+                result = formula(*[x.to(wide) for x in tensors(b, *op.operands)])
                 return shapes.cast(b, result.value, op.type)
 
             return formula

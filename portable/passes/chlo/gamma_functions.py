@@ -7,27 +7,27 @@ import math
 from portable import ir
 from portable.passes.chlo.coefficients import EULER_MACLAURIN, LANCZOS, LANCZOS_BASE
 from portable.passes.chlo.formulas import Formulas
-from portable.passes.expressions import Expr, cos, exp, floor, is_finite, log, log1p, sin, where
+from portable.passes.tensor import Tensor, cos, exp, floor, is_finite, log, log1p, sin, where
 
 rules = Formulas()
 G = 7
 """Lanczos's parameter: gamma(z + 1) = sqrt(2 pi) * t^(z + 1/2) * e^-t * series(z)."""
 
 
-def _lanczos(z: Expr) -> tuple[Expr, Expr, Expr]:
-    """The series, t = z + G + 1/2, and the logarithm of t."""
+def _lanczos(z: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """Give the series, t = z + G + 1/2, and the logarithm of t."""
     series = z.like(LANCZOS_BASE)
     for k, coefficient in enumerate(LANCZOS, 1):
         series += coefficient / (z + k)
     return series, z + (G + 0.5), math.log(G + 0.5) + log1p(z / (G + 0.5))
 
 
-def _is_whole(x: Expr) -> Expr:
+def _is_whole(x: Tensor) -> Tensor:
     return x.eq(floor(x))
 
 
 @rules.real("chlo.lgamma")
-def lgamma(x: Expr) -> Expr:
+def lgamma(x: Tensor) -> Tensor:
     reflect = x < 0.5
     z = where(reflect, -x, x - 1)
     series, t, log_t = _lanczos(z)
@@ -43,7 +43,7 @@ def lgamma(x: Expr) -> Expr:
 
 
 @rules.real("chlo.digamma")
-def digamma(x: Expr) -> Expr:
+def digamma(x: Tensor) -> Tensor:
     reflect = x < 0.5
     z = where(reflect, -x, x - 1)
     series, t, log_t = _lanczos(z)
@@ -59,8 +59,8 @@ def digamma(x: Expr) -> Expr:
 
 
 @rules.real("chlo.zeta")
-def zeta(x: Expr, q: Expr) -> Expr:
-    """Ten terms of the sum over (q + k)^-x, and Euler and Maclaurin's estimate of the rest."""
+def zeta(x: Tensor, q: Tensor) -> Tensor:
+    """Add ten terms of (q + k)^-x, and Euler and Maclaurin's estimate of the rest."""
     exponent, base = -x, q
     total = q**exponent
     for _ in range(9):
@@ -84,7 +84,7 @@ def zeta(x: Expr, q: Expr) -> Expr:
 
 
 @rules.real("chlo.polygamma")
-def polygamma(n: Expr, x: Expr) -> Expr:
+def polygamma(n: Tensor, x: Tensor) -> Tensor:
     order = n + 1
     result = (2 * (n % 2) - 1) * exp(lgamma(order)) * zeta(order, x)
     return where(~_is_whole(n) | (n < 0), math.nan, where(n.eq(0), digamma(x), result))

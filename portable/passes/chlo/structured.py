@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from portable import ir, limits, opset
 from portable.passes import shapes
 from portable.passes.chlo.formulas import require_ranked
-from portable.passes.expressions import expressions
 from portable.passes.rules import Builder, Rules
-from portable.passes.shapes import Dynamic, Size
+from portable.passes.tensor import Size, Tensor, fori, full, iota, tensors, where
+from portable.passes.tensor.core import plain_sizes
 
 rules, products = Rules(), Rules()
 Values = Sequence[ir.Value]
@@ -39,38 +39,40 @@ def scan(b: Builder, op: ir.Op) -> Values:
     require_ranked(op)
     (body,), dimension = op.regions, op.form.integer("dimension")
     split = op.form.integers("operandSegmentSizes")[0]
-    inputs, inits = op.operands[:split], op.operands[split:]
+    inputs, inits = tensors(b, *op.operands[:split]), tensors(b, *op.operands[split:])
     count = len(op.results) - len(inits)
-    length = shapes.size(b, inputs[0], dimension) if inputs else _declared_length(op, count)
+    length = inputs[0].shape[dimension] if inputs else _declared_length(op, count)
+    _require_countable(op, length)
 
-    def apply_body(arguments: Values) -> Values:
+    def apply_body(arguments: Sequence[Tensor]) -> list[Tensor]:
         pairs = zip(arguments, body.argument_types)
-        return b.inline(body, [shapes.cast(b, value, type) for value, type in pairs])
+        return tensors(b, *b.inline(body, [shapes.cast(b, x.value, type) for x, type in pairs]))
 
-    def step(index: ir.Value, *state: ir.Value) -> Values:
+    def step(index: Tensor, *state: Tensor) -> list[Tensor]:
         if op.form.flag("is_reverse"):
-            end, position = expressions(b, shapes.scalar(b, length), index)
-            index = (end - 1 - position).value
-        made = apply_body([*[_take(b, x, dimension, index) for x in inputs], *state[count:]])
-        outputs = [_put(b, *pair, dimension, index) for pair in zip(state[:count], made)]
+            index = length - 1 - index
+        place = _along(dimension, index)
+        made = apply_body([*[x[place] for x in inputs], *state[count:]])
+        outputs = [whole.at[place].set(row) for whole, row in zip(state[:count], made)]
         return [*outputs, *made[count:]]
 
-    samples: Values = body.returned[:count]
-    if not all(value.tensor.is_static for value in samples):
+    samples = tensors(b, *body.returned[:count])
+    if not all(x.value.tensor.is_static for x in samples):
         # Only the body knows the sizes of its outputs, so it is tried once, on zeros.
         inner = list(op.walk())
         limits.COPIED_OPS.check(len(inner))  # Nested scans double at each level.
         if any(map(_may_act, inner)):
             raise op.error("pass-failed", "a body with side effects needs static output shapes")
         blanks = [
-            shapes.zeros(b, _without(shapes.sizes(b, x), dimension), x.element) for x in inputs
+            full(b, [*x.shape[:dimension], *x.shape[dimension + 1 :]], 0, x.element) for x in inputs
         ]
         samples = apply_body([*blanks, *inits])[:count]
     outputs = [
-        shapes.zeros(b, _with(shapes.sizes(b, value), dimension, length), value.element)
-        for value in samples
+        full(b, [*x.shape[:dimension], length, *x.shape[dimension:]], 0, x.element) for x in samples
     ]
-    return _as_results(b, op, _loop(b, op, length, [*outputs, *inits], step))
+    if not op.results and isinstance(length, int):
+        length = full(b, [], length, ir.I32)  # The loop has no state to take the Builder from.
+    return _as_results(b, op, [x.value for x in fori(length, step, *outputs, *inits)])
 
 
 def _may_act(op: ir.Op) -> bool:
@@ -80,61 +82,54 @@ def _may_act(op: ir.Op) -> bool:
 
 
 def _declared_length(op: ir.Op, output_count: int) -> int:
-    """Of a scan without inputs."""
+    """Find the number of steps of a scan that has no inputs."""
     shown = op.form.result().shape[op.form.integer("dimension")] if output_count else ir.DYNAMIC
-    if (length := op.form.integer("scan_dim_size", shown)) == ir.DYNAMIC:
+    length = op.form.integer("scan_dim_size", shown)
+    if length == ir.DYNAMIC:
         raise op.error("pass-failed", "nothing gives the number of steps", "Set scan_dim_size.")
     return length
 
 
 @products("chlo.ragged_dot")
 def ragged_dot(b: Builder, op: ir.Op) -> Values:
-    """One product for each group, masked to the group's span of the ragged dimension."""
+    """Make one product for each group, masked to the group's span of the ragged dimension."""
     require_ranked(op)
-    lhs, rhs, group_sizes = op.operands
+    lhs, rhs, group_sizes = tensors(b, *op.operands)
     numbers = op.form.struct("ragged_dot_dimension_numbers")
     (ragged,), group = map(numbers.integers, ("lhs_ragged_dimensions", "rhs_group_dimensions"))
     lhs_batch, rhs_batch, lhs_inner, rhs_inner = map(numbers.integers, _DOT_FIELDS)
     if ragged in lhs_batch:
-        return [_dot(b, op, lhs, rhs, op.tensor)]
+        return [_dot(op, lhs, rhs, op.tensor).value]
 
-    lhs_free = [d for d in range(lhs.tensor.rank) if d not in lhs_batch + lhs_inner]
-    rhs_free = [d for d in range(rhs.tensor.rank) if d not in rhs_batch + rhs_inner + group]
-    lhs_sizes, rhs_sizes = shapes.sizes(b, lhs), shapes.sizes(b, rhs)
-    shape = [lhs_sizes[d] for d in (*lhs_batch, *lhs_free)] + [rhs_sizes[d] for d in rhs_free]
-    type = shapes.type_of(shape, op.element)
-    *outer, count = shapes.sizes(b, group_sizes)
-    if group and isinstance(rhs_sizes[group[0]], int):
-        count = rhs_sizes[group[0]]
+    lhs_free = [d for d in range(lhs.rank) if d not in lhs_batch + lhs_inner]
+    rhs_free = [d for d in range(rhs.rank) if d not in rhs_batch + rhs_inner + group]
+    shape = [lhs.shape[d] for d in (*lhs_batch, *lhs_free)] + [rhs.shape[d] for d in rhs_free]
+    type = shapes.type_of(plain_sizes(shape), op.element)
+    *outer, count = group_sizes.shape
+    if group and isinstance(rhs.shape[group[0]], int):
+        count = rhs.shape[group[0]]
+    _require_countable(op, count)
     # In the order of group_sizes' dimensions, with the ragged one somewhere after them.
     lhs_order = (*lhs_batch, *(lhs_free if group else lhs_inner))
 
-    def step(index: ir.Value, start: ir.Value, result: ir.Value) -> Values:
-        length = shapes.convert(b, _take(b, group_sizes, len(outer), index), ir.I64)
-        end = b.op("add", start, length)
+    def step(index: Tensor, start: Tensor, result: Tensor) -> list[Tensor]:
+        end = start + group_sizes[..., index].to(ir.I64)
 
-        def masked(value: ir.Value, order: Sequence[int], otherwise: ir.Value | None) -> ir.Value:
-            sizes = shapes.sizes(b, value)
-            position, low, high = expressions(
-                b,
-                shapes.iota(b, sizes, ir.I64, order[lhs_order.index(ragged)]),
-                *[shapes.broadcast(b, edge, sizes, order[: len(outer)]) for edge in (start, end)],
-            )
-            inside = (position >= low) & (position < high)
-            otherwise = otherwise or shapes.zeros(b, sizes, value.element)
-            return b.op("select", inside.value, value, otherwise)
+        def masked(x: Tensor, order: Sequence[int], otherwise: Tensor | int) -> Tensor:
+            position = iota(b, x.shape, order[lhs_order.index(ragged)], ir.I64)
+            low, high = (edge.broadcast_to(x.shape, order[: len(outer)]) for edge in (start, end))
+            return where((position >= low) & (position < high), x, otherwise)
 
         if group:
-            product = _dot(b, op, lhs, _take(b, rhs, group[0], index), type)
-            return end, masked(product, range(type.rank), result)
+            product = _dot(op, lhs, rhs[_along(group[0], index)], type)
+            return [end, masked(product, range(type.rank), result)]
         # Both sides are masked, or an infinity outside the group would make its product NaN.
-        sides = masked(lhs, lhs_order, None), masked(rhs, rhs_batch + rhs_inner, None)
-        return end, _put(b, result, _dot(b, op, *sides, type), 0, index)
+        sides = masked(lhs, lhs_order, 0), masked(rhs, rhs_batch + rhs_inner, 0)
+        return [end, result.at[index].set(_dot(op, *sides, type))]
 
-    result = shapes.zeros(b, shape if group else [count, *shape], op.element)
-    return _as_results(
-        b, op, _loop(b, op, count, [shapes.zeros(b, outer, ir.I64), result], step)[1:]
-    )
+    zeros = full(b, shape if group else [count, *shape], 0, op.element)
+    _, result = fori(count, step, full(b, outer, 0, ir.I64), zeros)
+    return _as_results(b, op, [result.value])
 
 
 _DOT_FIELDS = (
@@ -145,8 +140,8 @@ _DOT_FIELDS = (
 )
 
 
-def _dot(b: Builder, op: ir.Op, lhs: ir.Value, rhs: ir.Value, type: ir.Type) -> ir.Value:
-    """A ragged dot's plain product, where `rhs` has lost its group dimension."""
+def _dot(op: ir.Op, lhs: Tensor, rhs: Tensor, type: ir.Type) -> Tensor:
+    """Make a ragged dot's plain product, where `rhs` has lost its group dimension."""
     numbers = op.form.struct("ragged_dot_dimension_numbers")
     fields = {name: numbers.integers(name) for name in _DOT_FIELDS}
     for group in numbers.integers("rhs_group_dimensions"):
@@ -155,46 +150,17 @@ def _dot(b: Builder, op: ir.Op, lhs: ir.Value, rhs: ir.Value, type: ir.Type) -> 
     config = op.form.get("precision_config", ir.ArrayAttr)
     precisions = config and [p.value for p in config.items if isinstance(p, ir.EnumAttr)]
     attributes = {"dot_dimension_numbers": fields, "precision_config": precisions}
-    return b.op("dot_general", lhs, rhs, type=type, **attributes)
+    return Tensor(lhs.b, lhs.b.op("dot_general", lhs.value, rhs.value, type=type, **attributes))
 
 
-def _loop(b: Builder, op: ir.Op, count: Size, state: Values, step: Callable[..., Values]) -> Values:
-    """`state = step(index, *state)` for each index below `count`."""
-    if count == 0:  # The step could not even be typed: it slices an empty dimension.
-        return state
-    if isinstance(count, int) and count > ir.I32.max:
-        raise op.error("pass-failed", f"its {count:,} steps are more than an i32 can count")
-    limit, first = shapes.scalar(b, count), shapes.scalar(b, 0)
-    types = [value.type for value in (first, *state)]
-
-    def advance(index: ir.Value, *state: ir.Value) -> Values:
-        made = [shapes.cast(b, new, old.type) for new, old in zip(step(index, *state), state)]
-        return [b.op("add", index, shapes.scalar(b, 1)), *made]
-
-    regions = (
-        b.body(types, lambda index, *_: [b.op("compare", index, limit, comparison_direction="LT")]),
-        b.body(types, advance),
-    )
-    return b.ops("while", first, *state, types=types, regions=regions)[1:]
+def _require_countable(op: ir.Op, steps: Size) -> None:
+    if isinstance(steps, int) and steps > ir.I32.max:
+        raise op.error("pass-failed", f"its {steps:,} steps are more than an i32 can count")
 
 
-def _take(b: Builder, value: ir.Value, dimension: int, index: ir.Value) -> ir.Value:
-    row = shapes.window(b, value, dimension, Dynamic(index), 1)
-    return shapes.reshape(b, row, _without(shapes.sizes(b, row), dimension))
-
-
-def _put(b: Builder, whole: ir.Value, row: ir.Value, dimension: int, index: ir.Value) -> ir.Value:
-    row = shapes.reshape(b, row, _with(shapes.sizes(b, row), dimension, 1))
-    starts = [index if d == dimension else shapes.scalar(b, 0) for d in range(row.tensor.rank)]
-    return b.op("dynamic_update_slice", whole, row, *starts, type=whole.type)
-
-
-def _with(shape: list[Size], dimension: int, size: Size) -> list[Size]:
-    return [*shape[:dimension], size, *shape[dimension:]]
-
-
-def _without(shape: list[Size], dimension: int) -> list[Size]:
-    return shape[:dimension] + shape[dimension + 1 :]
+def _along(dimension: int, index: Tensor) -> tuple[slice | Tensor, ...]:
+    """Make the index of one position of a dimension."""
+    return (*[slice(None)] * dimension, index)
 
 
 def _as_results(b: Builder, op: ir.Op, values: Values) -> Values:

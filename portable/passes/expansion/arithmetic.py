@@ -8,11 +8,13 @@ from collections.abc import Callable
 from portable import ir
 from portable.passes import shapes
 from portable.passes.expansion.step import Steps
-from portable.passes.expressions import (
-    Expr,
+from portable.passes.matching import requested_accuracy
+from portable.passes.quantization.qdq import dequantize, expressed_type, quantize
+from portable.passes.rules import Builder, Replacement
+from portable.passes.tensor import (
+    Tensor,
     compensated_sum,
     cos,
-    expressions,
     halves,
     is_finite,
     log,
@@ -20,11 +22,9 @@ from portable.passes.expressions import (
     round_even,
     sin,
     tanh,
+    tensors,
     where,
 )
-from portable.passes.matching import requested_accuracy
-from portable.passes.quantization.qdq import dequantize, expressed_type, quantize
-from portable.passes.rules import Builder, Replacement
 
 steps = Steps()
 
@@ -61,15 +61,15 @@ def _allows_one_ulp(op: ir.Op, accuracy: ir.StructAttr, element: ir.FloatType) -
     return rtol.value >= ulp or (atol.value >= ulp and op.name in _AT_MOST_ONE)
 
 
-def _formula(name: str, since: str, became: str) -> Callable[[Callable[..., Expr]], None]:
+def _formula(name: str, since: str, became: str) -> Callable[[Callable[..., Tensor]], None]:
     """Declare a formula for floats of 32 bits or more, and for complex numbers."""
 
-    def add(formula: Callable[..., Expr]) -> None:
+    def add(formula: Callable[..., Tensor]) -> None:
         @steps(name, since, became, may_round=True)
         def rule(b: Builder, op: ir.Op) -> ir.Value | None:
             if requested_accuracy(op.form):
                 return None
-            operands = expressions(b, *[dequantize(b, value) for value in op.operands])
+            operands = tensors(b, *[dequantize(b, value) for value in op.operands])
             if ir.bit_width(operands[0].element) < 32:
                 operands = [x.to(ir.F32) for x in operands]
             result = shapes.cast(b, formula(*operands).value, expressed_type(op.type))
@@ -79,7 +79,7 @@ def _formula(name: str, since: str, became: str) -> Callable[[Callable[..., Expr
 
 
 @_formula("tan", "1.4", "sine / cosine")
-def tan(z: Expr) -> Expr:
+def tan(z: Tensor) -> Tensor:
     if not z.is_complex:
         return sin(z) / cos(z)
     # By the addition theorem, since the complex sine and cosine overflow.
@@ -89,7 +89,7 @@ def tan(z: Expr) -> Expr:
 
 
 @_formula("exp2", "1.23", "power")
-def exp2(z: Expr) -> Expr:
+def exp2(z: Tensor) -> Tensor:
     if not z.is_complex:
         return z.like(2) ** z
     # The complex power multiplies an infinite size by zero.
@@ -103,7 +103,7 @@ def exp2(z: Expr) -> Expr:
 
 
 @_formula("log2", "1.23", "log / log(2)")
-def log2(x: Expr) -> Expr:
+def log2(x: Tensor) -> Tensor:
     if x.is_complex:
         return make_complex(*[part / math.log(2) for part in log(x).parts()])
     # Exact at powers of two, where programs take the floor or the ceiling.
@@ -113,7 +113,7 @@ def log2(x: Expr) -> Expr:
 
 
 @_formula("fma", "1.24", "multiply and add, with an exact product")
-def fma(a: Expr, b: Expr, c: Expr) -> Expr:
+def fma(a: Tensor, b: Tensor, c: Tensor) -> Tensor:
     if a.element is not ir.F64:
         return a.to(ir.F64) * b.to(ir.F64) + c.to(ir.F64)
     # The product alone may overflow where the sum does not.

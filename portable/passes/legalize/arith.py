@@ -6,30 +6,30 @@ from collections.abc import Callable, Sequence
 
 from portable import ir
 from portable.opset.dialects import arith, math
-from portable.passes.expressions import Expr, expressions, function, where
 from portable.passes.legalize import casts
 from portable.passes.rules import Builder, Rules
+from portable.passes.tensor import Tensor, function, tensors, where
 
 rules, rounding_rules = Rules(), Rules()
-Formula = Callable[..., Expr]
+Formula = Callable[..., Tensor]
 _I8 = ir.IntegerType(8)
 
 
-def _signed(x: Expr) -> Expr:
+def _signed(x: Tensor) -> Tensor:
     """StableHLO's booleans have no arithmetic, and as a signed bit, true is -1."""
     return -x.to(_I8) if x.element is ir.I1 else x
 
 
-def _unsigned(x: Expr) -> Expr:
+def _unsigned(x: Tensor) -> Tensor:
     assert isinstance(x.element, ir.IntegerType)
     return x.to(ir.IntegerType(8 if x.element is ir.I1 else x.element.width, "u"))
 
 
-def _as_is(x: Expr) -> Expr:
+def _as_is(x: Tensor) -> Tensor:
     return x
 
 
-def _truncated(x: Expr, element: ir.Type) -> Expr:
+def _truncated(x: Tensor, element: ir.Type) -> Tensor:
     """A conversion to a boolean would test for zero."""
     return (x.to(_I8) & 1 if element is ir.I1 is not x.element else x).to(element)
 
@@ -40,7 +40,7 @@ def _define(name: str, read: Formula, *formulas: Formula, table: Rules = rules) 
     @table(name)
     def rule(b: Builder, op: ir.Op) -> Sequence[ir.Value]:
         casts.require(op, not op.form.integer("roundingmode", 0), "StableHLO rounds only to even")
-        operands = [read(x) for x in expressions(b, *casts.operands(b, op))]
+        operands = [read(x) for x in tensors(b, *casts.operands(b, op))]
         results = []
         for formula, type in zip(formulas, op.form.result_types):
             result = _truncated(formula(*operands), casts.tensor_type(b, op, type).element)
@@ -51,12 +51,12 @@ def _define(name: str, read: Formula, *formulas: Formula, table: Rules = rules) 
 _sign, _mulhi = function("sign"), function("chlo.mulhi")
 
 
-def _floor_divide(x: Expr, y: Expr) -> Expr:
+def _floor_divide(x: Tensor, y: Tensor) -> Tensor:
     quotient = x / y
     return where(_sign(x % y) * _sign(y) < 0, quotient - 1, quotient)
 
 
-def _ceil_divide(x: Expr, y: Expr) -> Expr:
+def _ceil_divide(x: Tensor, y: Tensor) -> Tensor:
     quotient = x / y
     return where(_sign(x % y) * _sign(y) > 0, quotient + 1, quotient)
 
@@ -121,14 +121,14 @@ _define(
     lambda x, y: _unsigned(x) + _unsigned(y),
     lambda x, y: _unsigned(y) > _unsigned(~x),
 )
-_define("arith.subui_extended", _unsigned, Expr.__sub__, Expr.__lt__)
-_define("arith.mulsi_extended", _signed, Expr.__mul__, _mulhi)
-_define("arith.mului_extended", _unsigned, Expr.__mul__, _mulhi)
+_define("arith.subui_extended", _unsigned, Tensor.__sub__, Tensor.__lt__)
+_define("arith.mulsi_extended", _signed, Tensor.__mul__, _mulhi)
+_define("arith.mului_extended", _unsigned, Tensor.__mul__, _mulhi)
 
 
 @rules("arith.fptoui")
 def to_unsigned(b: Builder, op: ir.Op) -> ir.Value:
-    (x,) = expressions(b, *casts.operands(b, op))
+    (x,) = tensors(b, *casts.operands(b, op))
     element = casts.tensor_type(b, op, op.type).element
     wide = x.to(ir.IntegerType(max(ir.bit_width(element), 8), "u"))
     return casts.cast_out(b, op, _truncated(wide, element).value)
@@ -136,16 +136,16 @@ def to_unsigned(b: Builder, op: ir.Op) -> ir.Value:
 
 @rules("arith.bitcast", "tensor.bitcast")
 def bitcast(b: Builder, op: ir.Op) -> ir.Value:
-    (x,) = expressions(b, *casts.operands(b, op))
+    (x,) = tensors(b, *casts.operands(b, op))
     return casts.cast_out(b, op, x.bitcast(casts.tensor_type(b, op, op.type).element).value)
 
 
 _ORDERED: dict[str, Formula] = {
-    "eq": Expr.eq,
-    "lt": Expr.__lt__,
-    "le": Expr.__le__,
-    "gt": Expr.__gt__,
-    "ge": Expr.__ge__,
+    "eq": Tensor.eq,
+    "lt": Tensor.__lt__,
+    "le": Tensor.__le__,
+    "gt": Tensor.__gt__,
+    "ge": Tensor.__ge__,
     "ne": lambda x, y: (x < y) | (x > y),
     "rd": lambda x, y: x.eq(x) & y.eq(y),
 }
@@ -157,7 +157,7 @@ _OPPOSITES = {"eq": "ne", "lt": "ge", "le": "gt", "gt": "le", "ge": "lt", "ne": 
 def compare_integers(b: Builder, op: ir.Op) -> ir.Value:
     predicate = arith.INTEGER_PREDICATES.split()[op.form.integer("predicate")]
     read = _unsigned if predicate[0] == "u" else _signed
-    x, y = map(read, expressions(b, *casts.operands(b, op)))
+    x, y = map(read, tensors(b, *casts.operands(b, op)))
     holds = x.ne(y) if predicate == "ne" else _ORDERED[predicate[-2:]](x, y)
     return casts.cast_out(b, op, holds.value)
 
@@ -165,9 +165,9 @@ def compare_integers(b: Builder, op: ir.Op) -> ir.Value:
 @rules("arith.cmpf")
 def compare_floats(b: Builder, op: ir.Op) -> ir.Value:
     predicate = arith.FLOAT_PREDICATES.split()[op.form.integer("predicate")]
-    x, y = expressions(b, *casts.operands(b, op))
+    x, y = tensors(b, *casts.operands(b, op))
     if predicate in ("false", "true"):
-        holds = x.formula.constant(predicate == "true", ir.I1)
+        holds = x.like(predicate == "true", ir.I1)
     elif predicate[0] == "o":
         holds = _ORDERED[predicate[1:]](x, y)
     else:

@@ -8,8 +8,11 @@ from collections.abc import Sequence
 from portable import ir
 from portable.passes.chlo.elementary import hypot
 from portable.passes.chlo.formulas import Formulas
-from portable.passes.expressions import (
-    Expr,
+from portable.passes.matching import is_quantized, requested_accuracy
+from portable.passes.registry import register
+from portable.passes.rules import Builder
+from portable.passes.tensor import (
+    Tensor,
     atan2,
     compensated_sum,
     cos,
@@ -24,9 +27,6 @@ from portable.passes.expressions import (
     sqrt,
     where,
 )
-from portable.passes.matching import is_quantized, requested_accuracy
-from portable.passes.registry import register
-from portable.passes.rules import Builder
 
 rules = Formulas()
 
@@ -44,7 +44,7 @@ def expand_complex_math(module: ir.Op) -> ir.Op:
 
 
 @rules.complex("exponential")
-def complex_exp(z: Expr) -> Expr:
+def complex_exp(z: Tensor) -> Tensor:
     x, y = z.parts()
     size, root = exp(x), exp(x * 0.5)
     # A part can be finite where the size is not.
@@ -55,8 +55,8 @@ def complex_exp(z: Expr) -> Expr:
 
 
 @rules.complex("sqrt")
-def complex_sqrt(z: Expr) -> Expr:
-    """After Kahan, "Branch cuts for complex elementary functions" (1987)."""
+def complex_sqrt(z: Tensor) -> Tensor:
+    """This follows Kahan, "Branch cuts for complex elementary functions" (1987)."""
     x, y = z.parts()
     width, height = abs(x), abs(y)
     size = maximum(width, height)
@@ -72,8 +72,8 @@ def complex_sqrt(z: Expr) -> Expr:
     return make_complex(where(x < 0, small, large), where(is_below, -imaginary, imaginary))
 
 
-def _log_of_size(x: Expr, y: Expr, first: Expr, squared: Sequence[Expr]) -> Expr:
-    """log |x + iy|, where x² + y² - 1 is exactly `first` plus the squares of `squared`."""
+def _log_of_size(x: Tensor, y: Tensor, first: Tensor, squared: Sequence[Tensor]) -> Tensor:
+    """Give log |x + iy|, where x² + y² - 1 is exactly `first` plus the squares of `squared`."""
     large, small = maximum(abs(x), abs(y)), minimum(abs(x), abs(y))
     ratio = where(large.eq(small), 1, small / large)
     far = log(large) + 0.5 * log1p(ratio * ratio)
@@ -82,13 +82,13 @@ def _log_of_size(x: Expr, y: Expr, first: Expr, squared: Sequence[Expr]) -> Expr
 
 
 @rules.complex("log")
-def complex_log(z: Expr) -> Expr:
+def complex_log(z: Tensor) -> Tensor:
     x, y = z.parts()
     return make_complex(_log_of_size(x, y, x.like(-1), (x, y)), atan2(y, x))
 
 
 @rules.complex("log_plus_one")
-def complex_log1p(z: Expr) -> Expr:
+def complex_log1p(z: Tensor) -> Tensor:
     x, y = z.parts()
     shifted = x + 1
     return make_complex(_log_of_size(shifted, y, x + x, (x, y)), atan2(y, shifted))

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from portable import ir, opset
 from portable.passes import shapes
-from portable.passes.expressions import scalar_attribute
 from portable.passes.registry import Option, register
 from portable.passes.rules import Builder, Rules
+from portable.passes.shapes import scalar_attribute
 
 rules = Rules()
 _WITHOUT_SUCCESSOR = ("stablehlo.map", "stablehlo.rng")

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 
 from portable import ir, limits
 from portable.passes import shapes
-from portable.passes.expressions import Expr, expressions, where
 from portable.passes.legalize import casts, tensor_dialect
 from portable.passes.legalize.casts import cast_in, cast_out
 from portable.passes.rules import Builder, Replacement, Rules
+from portable.passes.tensor import Tensor, tensors, where
 
 rules = Rules()
 CONSTRAINTS = ("shape.cstr_broadcastable", "shape.cstr_eq", "shape.cstr_require")
@@ -87,13 +87,13 @@ def divide(b: Builder, op: ir.Op) -> ir.Value:
     return cast_out(b, op, cast_in(b, op, b.op("arith.floordivsi", x, y, type=ir.INDEX)))
 
 
-def _aligned(b: Builder, op: ir.Op, *pair: ir.Value) -> list[Expr]:
+def _aligned(b: Builder, op: ir.Op, *pair: ir.Value) -> list[Tensor]:
     """Two shapes, the shorter one first and padded with ones."""
     short, long = sorted(pair, key=lambda value: value.shape)
     casts.require(op, short.tensor.is_static, "the length of a shape must be static")
     if missing := long.shape[0] - short.shape[0]:
         short = b.op("concatenate", b.constant(1, short.element, [missing]), short, dimension=0)
-    return expressions(b, short, long)
+    return tensors(b, short, long)
 
 
 def _broadcast(b: Builder, op: ir.Op) -> ir.Value:
@@ -109,7 +109,7 @@ def broadcast(b: Builder, op: ir.Op) -> ir.Value:
     return cast_out(b, op, _broadcast(b, op))
 
 
-def _all(b: Builder, op: ir.Op, vectors: Sequence[Expr]) -> ir.Value:
+def _all(b: Builder, op: ir.Op, vectors: Sequence[Tensor]) -> ir.Value:
     items = [item for vector in vectors for item in _items(b, op, vector.value)]
     return cast_out(
         b, op, functools.reduce(functools.partial(b.op, "and"), items, b.constant(True, ir.I1))
@@ -128,7 +128,7 @@ def shape_eq(b: Builder, op: ir.Op) -> ir.Value:
     given = casts.operands(b, op)
     if len({len(_items(b, op, shape)) for shape in given}) > 1:
         return cast_out(b, op, b.constant(False, ir.I1))
-    return _all(b, op, [Expr.eq(*expressions(b, given[0], other)) for other in given[1:]])
+    return _all(b, op, [Tensor.eq(*tensors(b, given[0], other)) for other in given[1:]])
 
 
 @rules("shape.assuming")

@@ -10,11 +10,11 @@ from collections.abc import Sequence
 
 from portable import ir, opset
 from portable.passes import foreign
-from portable.passes.expressions import Expr, expressions, where
 from portable.passes.matching import elements
 from portable.passes.registry import register
 from portable.passes.retyping import Retyper
 from portable.passes.rules import Builder, Rules
+from portable.passes.tensor import Tensor, tensors, where
 
 rules = Rules()
 
@@ -103,21 +103,21 @@ class _Signless(Retyper):
         return value if value.type is type else self.op("bitcast_convert", value, type=type)
 
 
-def _operands(b: Builder, op: ir.Op) -> list[Expr] | None:
+def _operands(b: Builder, op: ir.Op) -> list[Tensor] | None:
     """As signless integers, if they are unsigned."""
     element = op.operands[0].element
     if not _is_unsigned(element):
         return None
-    return [x.bitcast(_signless(element)) for x in expressions(b, *op.operands)]
+    return [x.bitcast(_signless(element)) for x in tensors(b, *op.operands)]
 
 
-def _flip(x: Expr) -> Expr:
+def _flip(x: Tensor) -> Tensor:
     """Turns the unsigned order into the signed one, and back."""
     assert isinstance(x.element, ir.IntegerType)
     return x ^ x.element.min
 
 
-def _extend(x: Expr, width: int) -> Expr:
+def _extend(x: Tensor, width: int) -> Tensor:
     """With zeros."""
     wide = x.to(ir.IntegerType(width))
     return wide & (1 << ir.bit_width(x.element)) - 1 if width > ir.bit_width(x.element) else wide
@@ -152,7 +152,7 @@ def divide(b: Builder, op: ir.Op) -> ir.Value | None:
 def convert(b: Builder, op: ir.Op) -> ir.Value | None:
     source, target = op.operands[0].element, op.element
     integers = isinstance(source, ir.IntegerType) and isinstance(target, ir.IntegerType)
-    (x,) = expressions(b, *op.operands)
+    (x,) = tensors(b, *op.operands)
     if _is_unsigned(source) and (integers or ir.bit_width(source) < 64):
         width = min(2 * ir.bit_width(source), 64)
         x = _extend(x.bitcast(_signless(source)), width)

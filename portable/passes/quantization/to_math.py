@@ -11,7 +11,6 @@ from collections.abc import Sequence
 from portable import ir
 from portable.passes import carrying, shapes
 from portable.passes.expansion import reductions
-from portable.passes.expressions import Expr, clamp, expressions, round_even, where
 from portable.passes.legalize import deprecated
 from portable.passes.matching import is_quantized
 from portable.passes.quantization import qdq
@@ -19,6 +18,7 @@ from portable.passes.quantization.qdq import parameters
 from portable.passes.registry import register
 from portable.passes.retyping import Retyper
 from portable.passes.rules import Builder, Replacement, Rules
+from portable.passes.tensor import Tensor, clamp, round_even, tensors, where
 
 rules = Rules()
 
@@ -40,27 +40,26 @@ def _storage(element: ir.Type) -> ir.Type:
     return element.declared_storage if isinstance(element, ir.QuantizedType) else element
 
 
-def _along(x: Expr, numbers: Sequence[float], dimension: int | None) -> Expr:
+def _along(x: Tensor, numbers: Sequence[float], dimension: int | None) -> Tensor:
     """One number for each position of a dimension, like `x`."""
     if dimension is None or len(set(numbers)) == 1:
         return x.like(numbers[0])
-    b = x.formula.b
-    row = b.constant(numbers, x.element)
-    return x.formula(shapes.broadcast(b, row, x.formula.shape, [dimension]))
+    row = x.b.constant(numbers, x.element)
+    return Tensor(x.b, shapes.broadcast(x.b, row, shapes.sizes(x.b, x.value), [dimension]))
 
 
-def _centered(b: Builder, value: ir.Value) -> Expr:
+def _centered(b: Builder, value: ir.Value) -> Tensor:
     """The stored integers less the zero point, in a type that holds the difference."""
     quantized = parameters(value.type)
     assert quantized
-    stored = expressions(b, value)[0].bitcast(quantized.storage)
+    stored = tensors(b, value)[0].bitcast(quantized.storage)
     if not any(quantized.zero_points):
         return stored
     wide = stored.to(ir.I32 if quantized.storage.width < 32 else ir.I64)
     return wide - _along(wide, quantized.zero_points, quantized.dimension)
 
 
-def _stored(x: Expr, quantized: ir.QuantizedType) -> ir.Value:
+def _stored(x: Tensor, quantized: ir.QuantizedType) -> ir.Value:
     """From a float that is already divided by the scale."""
     if any(quantized.zero_points):
         x -= _along(x, [-zero for zero in quantized.zero_points], quantized.dimension)
@@ -88,7 +87,7 @@ def quantize(b: Builder, op: ir.Op) -> ir.Value:
     if operand.type is op.type:
         return operand
     floats = shapes.cast(b, qdq.dequantize(b, operand), qdq.expressed_type(op.type))
-    (x,) = expressions(b, floats)
+    (x,) = tensors(b, floats)
     return _stored(x / _along(x, quantized.scales, quantized.dimension), quantized)
 
 
@@ -113,7 +112,7 @@ def integer_product(b: Builder, op: ir.Op) -> ir.Value | None:
         return None
     operands = [_centered(b, value).to(ir.I32).value for value in op.operands[:2]]
     (total,) = b.restate(op, *operands, *op.operands[2:], types=[op.tensor.with_element(ir.I32)])
-    x = expressions(b, total)[0].to(ir.F64 if result.expressed is ir.F64 else ir.F32)
+    x = tensors(b, total)[0].to(ir.F64 if result.expressed is ir.F64 else ir.F32)
     scales = [lhs.scales[0] * scale for scale in rhs.scales]
     if result.dimension is None:
         x *= _along(x, [scale / result.scales[0] for scale in scales], dimension)
@@ -143,7 +142,7 @@ def _result_dimension(op: ir.Op, of_rhs: int) -> int:
 def add(b: Builder, op: ir.Op) -> ir.Value | None:
     if not is_quantized(op.form):
         return None
-    x, y = expressions(b, *[qdq.dequantize(b, value) for value in op.operands])
+    x, y = tensors(b, *[qdq.dequantize(b, value) for value in op.operands])
     return qdq.quantize(b, (x - -y).value, op.type)
 
 

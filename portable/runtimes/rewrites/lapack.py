@@ -15,9 +15,9 @@ from portable import ir, opset
 from portable.opset import library_calls
 from portable.opset.library_calls import LIBRARY_CALLS, OLDER_CHOICES, LibraryCall
 from portable.passes import matching, shapes
-from portable.passes.expressions import expressions, where
 from portable.passes.rules import Builder
 from portable.passes.shapes import Size
+from portable.passes.tensor import tensors, where
 
 _UI8 = ir.IntegerType(8, "u")
 _CHARACTERS = ("compute_left", "compute_right", "mode", "sort")
@@ -225,12 +225,12 @@ def _cholesky(b: Builder, call: Call) -> Sequence[ir.Value]:
     a, lower = call.matrix, call.options["uplo"] == ord("L")
     shape, last = shapes.sizes(b, a), a.tensor.rank - 1
     counters = (shapes.iota(b, shape, ir.I32, axis) for axis in (last - 1, last))
-    given, factor, row, column = expressions(b, a, b.op("cholesky", a, lower=lower), *counters)
+    given, factor, row, column = tensors(b, a, b.op("cholesky", a, lower=lower), *counters)
     pivots = factor.parts()[0] if factor.is_complex else factor
     bad = where(row.eq(column) & ~(pivots > 0), row + 1, ir.I32.max)
     least = b.body([ir.TensorType((), ir.I32)] * 2, lambda x, y: [b.op("minimum", x, y)])
     start, axes = b.constant(ir.I32.max, ir.I32), (last - 1, last)
-    (first,) = expressions(b, *b.ops("reduce", bad.value, start, regions=[least], dimensions=axes))
+    (first,) = tensors(b, *b.ops("reduce", bad.value, start, regions=[least], dimensions=axes))
     triangle = row >= column if lower else row <= column
     return [where(triangle, factor, given).value, where(first.eq(ir.I32.max), 0, first).value]
 
