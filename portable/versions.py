@@ -80,6 +80,8 @@ _ROWS = """
 1.23  <=2026-12-25  6  exp2, log2
 1.24  <=2026-12-25  6  fma
 1.25  <=2026-12-25  6  f8E5M3FNU
+1.26  <=2026-12-26  6  block scaling and structured sparsity in dot_general
+1.27  <=2026-12-26  6  complex<f16>, complex<bf16>
 """
 
 

@@ -53,6 +53,7 @@ from portable.ir.ops import (
 from portable.ir.program import Program, Tables
 from portable.ir.types import (
     BF16,
+    COMPLEX_PARTS,
     DYNAMIC,
     F16,
     F32,
@@ -92,6 +93,7 @@ from portable.ir.vectors import AffineMapAttr, StridedAttr, VectorAttr
 
 __all__ = [
     "BF16",
+    "COMPLEX_PARTS",
     "DYNAMIC",
     "ELIDED",
     "F16",

@@ -12,6 +12,8 @@ from portable.errors import PortableError
 from portable.ir.dense import DenseAttr
 from portable.ir.floats import FORMATS
 from portable.ir.types import (
+    BF16,
+    F16,
     F32,
     F64,
     I1,
@@ -34,6 +36,8 @@ def _float_name(name: str) -> str:
 
 NAMES: dict[Type, str] = {
     I1: "bool",
+    ComplexType(F16): "complex32",
+    ComplexType(BF16): "bcomplex32",
     ComplexType(F32): "complex64",
     ComplexType(F64): "complex128",
     **{IntegerType(width): f"int{width}" for width in (2, 4, 8, 16, 32, 64)},

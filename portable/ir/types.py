@@ -405,6 +405,8 @@ WITNESS = KeywordType("!shape.witness")
 I1, I8, I16, I32, I64 = map(IntegerType, (1, 8, 16, 32, 64))
 UI32, UI64 = IntegerType(32, "u"), IntegerType(64, "u")
 BF16, F16, F32, F64 = map(FloatType, ("bf16", "f16", "f32", "f64"))
+COMPLEX_PARTS = (F16, BF16, F32, F64)
+"""The types of which StableHLO has complex numbers."""
 
 
 def storage_type(element: Type) -> Type:

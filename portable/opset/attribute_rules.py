@@ -13,6 +13,7 @@ from portable.opset.type_kinds import TypeBits
 _OWN = ("stablehlo.", "chlo.")
 _FIELD_CLASSES: dict[str, type | tuple[type, ...]] = {
     "int": int,
+    "int?": (int, type(None)),
     "flag": int,
     "ints": tuple,
     "string": str,
@@ -23,9 +24,13 @@ _FIELD_CLASSES: dict[str, type | tuple[type, ...]] = {
 # The kinds of the fields that hold attributes; a trailing `?` lets one be absent.
 _FIELD_KINDS = {
     "stablehlo.axis_ref": {"sub_axis_info": "#sub_axis_info?"},
+    "stablehlo.block_scaling_config": dict.fromkeys(
+        ("lhs", "rhs"), "#tensor_block_scaling_config?"
+    ),
     "stablehlo.mesh": {"axes": "[#mesh_axis]", "device_ids": "dense?"},
     "stablehlo.replica_group_mesh_axes": {"mesh": "symbol|#mesh", "axes": "array"},
     "stablehlo.result_accuracy": {"mode": "#result_accuracy_mode"},
+    "stablehlo.sparsity_config": dict.fromkeys(("lhs", "rhs"), "#tensor_sparsity_config?"),
 }
 
 _F8 = ("f8E3M4", "f8E4M3", "f8E4M3FN", "f8E4M3FNUZ", "f8E4M3B11FNUZ", "f8E5M2", "f8E5M2FNUZ")
@@ -101,13 +106,14 @@ def _check_dot_algorithm(algorithm: ir.StructAttr) -> None:
         for name in ("lhs_precision", "rhs_precision", "accumulation")
     )
     imprecise = algorithm.integer("allow_imprecise_accumulation")
+    manner = "imprecisely" if imprecise else "precisely"
     known = (lhs in _F8 and rhs in _F8 and total == "f32" and counts[2] == 1) or (
         lhs == rhs and not imprecise and counts[2] in _DOT_ALGORITHMS.get((lhs, total), ())
     )
     if not known or counts[:2] != [1, 1]:
         raise _invalid(
             f"no hardware is known to multiply {counts[0]} {lhs} by {counts[1]} {rhs} component(s) "
-            f"in {counts[2]} operation(s), accumulating {'im' * imprecise}precisely in {total}"
+            f"in {counts[2]} operation(s), accumulating {manner} in {total}"
         )
 
 

@@ -27,6 +27,7 @@ ENUMS: dict[str, tuple[str, ...]] = {
 # The value of a field that is left out, by the field's kind. A flag is held as 0 or 1.
 FIELD_DEFAULTS: dict[str, ir.attributes.Field] = {
     "int": 0,
+    "int?": None,
     "flag": 0,
     "ints": (),
     "string": "",
@@ -48,6 +49,7 @@ _DOT = (
 # Each field's name and kind, in printing order.
 STRUCTS: dict[str, dict[str, str]] = {
     "stablehlo.axis_ref": _fields("name:string sub_axis_info:attribute"),
+    "stablehlo.block_scaling_config": _fields("lhs:attribute rhs:attribute"),
     "stablehlo.channel_handle": _fields("handle:int type:int"),
     "stablehlo.conv": _fields(
         "input_batch_dimension:int input_feature_dimension:int input_spatial_dimensions "
@@ -76,9 +78,26 @@ STRUCTS: dict[str, dict[str, str]] = {
         "update_window_dims inserted_window_dims input_batching_dims "
         "scatter_indices_batching_dims scatter_dims_to_operand_dims index_vector_dim:int"
     ),
+    "stablehlo.sparsity_config": _fields("lhs:attribute rhs:attribute"),
     "stablehlo.sub_axis_info": _fields("pre_size:int size:int"),
+    "stablehlo.tensor_block_scaling_config": _fields(
+        "scale_idx:int zero_idx:int? strides steps block_sizes"
+    ),
+    "stablehlo.tensor_sparsity_config": _fields(
+        "num_non_zero:int block_size:int dimension:int stride:int idx:int"
+    ),
     "stablehlo.type_extensions": _fields("bounds"),
     "chlo.ragged_dot": _fields(f"{_DOT} lhs_ragged_dimensions rhs_group_dimensions"),
+}
+
+# The one kind of enum or struct that a field holds. Text may leave out the name of that kind.
+NESTED: dict[tuple[str, str], str] = {
+    ("stablehlo.axis_ref", "sub_axis_info"): "stablehlo.sub_axis_info",
+    ("stablehlo.block_scaling_config", "lhs"): "stablehlo.tensor_block_scaling_config",
+    ("stablehlo.block_scaling_config", "rhs"): "stablehlo.tensor_block_scaling_config",
+    ("stablehlo.result_accuracy", "mode"): "stablehlo.result_accuracy_mode",
+    ("stablehlo.sparsity_config", "lhs"): "stablehlo.tensor_sparsity_config",
+    ("stablehlo.sparsity_config", "rhs"): "stablehlo.tensor_sparsity_config",
 }
 
 
@@ -93,7 +112,7 @@ def struct(kind: str, /, **given: Any) -> ir.StructAttr:
         value = given.get(name, FIELD_DEFAULTS[field_kind])
         if field_kind == "ints":
             value = tuple(map(int, value))  # type: ignore[arg-type]
-        elif field_kind in ("int", "flag"):
+        elif field_kind in ("int", "flag") or (field_kind == "int?" and value is not None):
             value = int(value)  # type: ignore[arg-type]
         fields[name] = value
     return ir.StructAttr(kind, fields)

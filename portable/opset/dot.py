@@ -30,14 +30,25 @@ Dimensions = tuple[int, ...]
 
 DOT_GENERAL = declare(
     "dot_general",
-    "lhs rhs:tensor+axis",
+    "lhs rhs:tensor+axis ext_operands*",
     "result:tensor+axis",
-    "dot_dimension_numbers:#dot precision_config:[#precision]? algorithm:#dot_algorithm?",
-    syntax="%*, <dot_dimensions>[, precision = $precision_config]?[, algorithm = $algorithm]? "
-    "{} : function",
+    "dot_dimension_numbers:#dot precision_config:[#precision]? algorithm:#dot_algorithm? "
+    "block_scaling_config:#block_scaling_config? sparsity_config:#sparsity_config?",
+    syntax="<dot_operands> <dot_dimensions>[, precision = $precision_config]?"
+    "[, algorithm = $algorithm]? {} : function",
     labels="shape:C12",
     matches=shapes_match,
 )
+
+
+def is_block_scaled(form: ir.Form) -> bool:
+    """Whether the op is a dot_general that scales lhs or rhs block by block."""
+    return form.name == DOT_GENERAL.name and "block_scaling_config" in form.attributes
+
+
+def is_sparse(form: ir.Form) -> bool:
+    """Whether the op is a dot_general whose lhs or rhs is stored without its zeros."""
+    return form.name == DOT_GENERAL.name and "sparsity_config" in form.attributes
 
 
 def result_element(form: ir.Form) -> ir.Type:
@@ -84,12 +95,17 @@ def dimensions(
 
 @DOT_GENERAL.infers
 def _infer_dot_general(form: ir.Form) -> Sequence[ir.Type]:
-    lhs, rhs = operands(form)
+    lhs, rhs, *further = operands(form)
+    if further or is_block_scaled(form) or is_sparse(form):
+        from portable.opset.dot_extensions import dense_types
+
+        lhs, rhs = dense_types(form)
     numbers = form.struct("dot_dimension_numbers")
     lhs_batch, rhs_batch, lhs_contracting, rhs_contracting = dimensions(lhs, rhs, numbers)
     left, right, result = dimensions_of(lhs), dimensions_of(rhs), []
     for a, b in zip(lhs_batch, rhs_batch):
-        if (merged := most_specific_dimension(left[a], right[b])) is None:
+        merged = most_specific_dimension(left[a], right[b])
+        if merged is None:
             raise Broken("C9", f"a batching dimension of {lhs} or {rhs} exceeds the other's bound")
         result.append(merged)
     result += [left[d] for d in free_dimensions(lhs, lhs_batch + lhs_contracting)]

@@ -175,7 +175,7 @@ IS_FINITE.infers(infer_predicate)
 
 COMPLEX = declare(
     "complex",
-    "lhs:f32+f64 rhs:f32+f64",
+    "lhs:half+f32+f64 rhs:half+f32+f64",
     "result:complex",
     syntax="%* {} : complex",
     traits="elementwise",

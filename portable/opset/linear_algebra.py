@@ -82,9 +82,9 @@ def _infer_fft(form: ir.Form) -> Sequence[ir.Type]:
     if len(lengths) > operand.rank:
         raise Broken("C1", f"fft_length {show(lengths)} has more dimensions than {operand}")
     element, last, half = operand.element, lengths[-1], lengths[-1] // 2 + 1
-    takes = (ir.F32, ir.F64) if kind == "RFFT" else tuple(map(ir.ComplexType, (ir.F32, ir.F64)))
+    takes = ir.COMPLEX_PARTS if kind == "RFFT" else tuple(map(ir.ComplexType, ir.COMPLEX_PARTS))
     if element not in takes:
-        raise Broken("C2", f"{kind} takes {takes[0]} or {takes[1]}, not {element}")
+        raise Broken("C2", f"{kind} takes one of {show(takes)}, not {element}")
     if kind in ("FFT", "IFFT"):
         return (operand,)
 

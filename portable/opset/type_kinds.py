@@ -1,10 +1,10 @@
 """The kinds of type that an operand or a result may have.
 
 A kind joins words with `+`. Most are element types and mean a ranked tensor of those: bool, int,
-signed, float, complex, index, f32, f64, i32, ui32, any_integer, quantized (per tensor), axis
-(quantized per axis), and tensor (all of StableHLO's but axis). The others are token, tuple, buffer,
-future and any; `unranked` also admits tensors without a rank. Restrictions follow after `/`:
-static, 0d, 1d and 2d, as in `int+index/static/1d`.
+signed, float, complex, index, half (f16 and bf16), f32, f64, i32, ui32, any_integer, quantized (per
+tensor), axis (quantized per axis), and tensor (all of StableHLO's but axis). The others are token,
+tuple, buffer, future and any; `unranked` also admits tensors without a rank. Restrictions follow
+after `/`: static, 0d, 1d and 2d, as in `int+index/static/1d`.
 
 A type is a set of bits, one for its class and one for each restriction that it breaks. A kind is
 the set of bits that it forbids.
@@ -27,6 +27,7 @@ from portable.errors import PortableError
     _ODD_INTEGER,
     _F32,
     _F64,
+    _HALF,
     _OTHER_FLOAT,
     _COMPLEX,
     _INDEX,
@@ -42,16 +43,17 @@ from portable.errors import PortableError
     _NOT_0D,
     _NOT_1D,
     _NOT_2D,
-) = (1 << bit for bit in range(23))
+) = (1 << bit for bit in range(24))
 
 _SIGNED = _I32 | _OTHER_SIGNED
 _INT = _SIGNED | _UI32 | _OTHER_UNSIGNED
-_FLOAT = _F32 | _F64 | _OTHER_FLOAT
+_FLOAT = _F32 | _F64 | _HALF | _OTHER_FLOAT
 _TENSOR = _BOOL | _INT | _FLOAT | _COMPLEX | _QUANTIZED
 _EVERYTHING = _NOT_STATIC - 1
 _ANY_RANK = _NOT_0D | _NOT_1D | _NOT_2D
 _RANKS = {0: _ANY_RANK ^ _NOT_0D, 1: _ANY_RANK ^ _NOT_1D, 2: _ANY_RANK ^ _NOT_2D}
 _WIDTHS = (2, 4, 8, 16, 32, 64)
+_FLOATS = {"f16": _HALF, "bf16": _HALF, "f32": _F32, "f64": _F64, "tf32": _FOREIGN}
 
 # Each word's bits, and its noun in a message.
 _ELEMENTS = {
@@ -62,6 +64,7 @@ _ELEMENTS = {
     "float": (_FLOAT, "floats"),
     "complex": (_COMPLEX, "complex numbers"),
     "index": (_INDEX, "index"),
+    "half": (_HALF, "f16, bf16"),
     "f32": (_F32, "f32"),
     "f64": (_F64, "f64"),
     "i32": (_I32, "i32"),
@@ -165,8 +168,8 @@ def _element_bits(element: ir.Type) -> int:
                 return _UI32 if width == 32 else _OTHER_UNSIGNED
             return _I32 if width == 32 else _OTHER_SIGNED
         case ir.FloatType(name):
-            return {"f32": _F32, "f64": _F64, "tf32": _FOREIGN}.get(name, _OTHER_FLOAT)
-        case ir.ComplexType(ir.F32 | ir.F64):
+            return _FLOATS.get(name, _OTHER_FLOAT)
+        case ir.ComplexType(part) if part in ir.COMPLEX_PARTS:
             return _COMPLEX
         case ir.QuantizedType() if not _quantized_fault(element):
             return _QUANTIZED if element.dimension is None else _AXIS

@@ -12,7 +12,7 @@ from portable.versions import Version
 from portable.vhlo import agreement, history, refusals
 from portable.vhlo.forms import Versioned
 from portable.vhlo.gate import type_name
-from portable.vhlo.lowering import Survey, lower, lower_quietly
+from portable.vhlo.lowering import Inventory, lower, lower_quietly
 from portable.vhlo.raising import newer_artifact, unknown_ops, upgrade
 from portable.vhlo.refusals import Requirement, lowest
 from portable.vhlo.steps import convert, essence
@@ -42,7 +42,7 @@ agreement.check()
 @host.step
 def requirements(tables: ir.Tables) -> list[Requirement]:
     """All that raises the required version or cannot be held at all, oldest version first."""
-    return Survey(tables).requirements
+    return Inventory(tables).requirements
 
 
 def blockers(

@@ -10,10 +10,14 @@ from portable.opset.declaration import AttributeSpec
 from portable.versions import MINIMUM, ROWS
 from portable.vhlo import history, op_attributes
 from portable.vhlo.defaults import DEFAULTS
-from portable.vhlo.values import VERSIONED_KINDS, Lowered
+from portable.vhlo.values import DICTIONARY_KINDS, VERSIONED_KINDS, Lowered
 
 # What the history must call a kind that it holds in another form.
-_HELD_AS = {"[symbol]": "symbols", **{kind: kind for kind in ("ints", "bools", "unit", "symbol")}}
+_HELD_AS = {
+    "[symbol]": "symbols",
+    **{kind: kind for kind in ("ints", "bools", "unit", "symbol")},
+    **{f"#{kind}": name for kind, name in DICTIONARY_KINDS.items()},
+}
 
 
 def check() -> None:
@@ -39,6 +43,9 @@ def _disagreements() -> Iterator[str]:
                 yield f"the enum #{kind} needs a line in the history with {' '.join(values)}"
     for kind in VERSIONED_KINDS.keys() - opset.ENUMS.keys() - opset.STRUCTS.keys():
         yield f"#{kind} is not in opset/attributes.py"
+    for kind, name in DICTIONARY_KINDS.items():
+        if opset.STRUCTS.get(kind, {}).keys() != history.DICTIONARIES[name].keys():
+            yield f"#{kind} has other fields in opset/attributes.py than in the history"
 
 
 def _of_op(declared: opset.OpDef, newest: history.OpVersion) -> Iterator[str]:

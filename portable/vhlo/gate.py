@@ -1,4 +1,4 @@
-"""What a type or an attribute needs of a target. The gate looks inside all of them."""
+"""What a type or an attribute needs of a target, counting all that is inside it."""
 
 from collections.abc import Iterable
 from typing import Literal, NamedTuple, Self
@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, Self
 from portable import ir
 from portable.versions import MINIMUM, OTHER_DIALECTS, Version
 from portable.vhlo import history
-from portable.vhlo.values import VERSIONED_KINDS
+from portable.vhlo.values import DICTIONARY_KINDS, VERSIONED_KINDS
 
 Kind = Literal["op", "attribute", "use", "type", "dialect", "unrepresentable", "changed", "elided"]
 
@@ -67,8 +67,8 @@ def _brief(text: str) -> str:
     return text.partition("<")[0][:80]
 
 
-class Gate(dict[ir.Tree, tuple[Need, ...]]):
-    """Index it with one of today's types or attributes.
+class Needs(dict[ir.Tree, tuple[Need, ...]]):
+    """What each of today's types and attributes needs, worked out when it is first looked up.
 
     Those of a versioned op are `converted`. A module's, a location's and another dialect's are
     written as they are, so they may use all of MLIR's builtin types and attributes.
@@ -114,7 +114,10 @@ class Gate(dict[ir.Tree, tuple[Need, ...]]):
 
     def _of_type(self, type: ir.Type) -> Iterable[Need]:
         if name := type_name(type):
-            if (since := history.TYPES[name]) > MINIMUM:
+            since = history.TYPES[name]
+            if isinstance(type, ir.ComplexType):
+                since = history.LATE_TYPES.get(str(type), since)
+            if since > MINIMUM:
                 yield Need("type", _NOUNS.get(name) or str(type), since)
             detail = getattr(type, "encoding", "") or getattr(type, "details", "")
             if detail and self.converted:
@@ -131,6 +134,8 @@ class Gate(dict[ir.Tree, tuple[Need, ...]]):
             since = (history.ENUMS.get(versioned) or history.STRUCTS[versioned]).since
             if since > MINIMUM:
                 yield Need("attribute", f"#{kind}", since)
+        elif self.converted and kind in DICTIONARY_KINDS:
+            yield Need("changed", f"#{kind} becomes a dictionary", None)
         elif self.converted and kind.startswith("stablehlo."):
             yield Need("unrepresentable", f"#{kind}", None)
         else:

@@ -21,6 +21,7 @@ from portable.versions import Version
 #     symbol, symbols  a symbol held as a string, and a list of them
 #     unit             an attribute that is either there or not, held as a boolean
 #     api_version      a number, held as that enum
+#     a name in `_DICTIONARIES`, for that struct
 _OPS = """
 0.9   abs_v1                       1  1  0
 0.9   add_v1                       2  1  0
@@ -204,6 +205,8 @@ _OPS = """
 1.23  exp2_v1                      1  1  0  result_accuracy=accuracy
 1.23  log2_v1                      1  1  0  result_accuracy=accuracy
 1.24  fma_v1                       3  1  0
+1.26  dot_general_v3               2+ 1  0  block_scaling_config:block_scaling_config=none
+        sparsity_config:sparsity_config=none
 """
 
 # Versions that changed no op's form, but let it do more: the rule in `relaxations.py`, and its ops.
@@ -228,6 +231,11 @@ _TYPES = """
 1.13  buffer_v1
 1.15  future_v1
 1.25  f8E5M3FNU_v1
+"""
+
+# Types that an older name came to hold, as today's text spells them.
+_LATE_TYPES = """
+1.27  complex<f16> complex<bf16>
 """
 
 # After the name come the attribute's code in bytecode, and the code of the first value; the others
@@ -258,6 +266,16 @@ _STRUCTS = """
 1.16  mesh_axis_v1                24  name:string size:int
 1.16  mesh_v1                     25  axes:[mesh_axis_v1] device_ids:tensor?
 1.16  replica_group_mesh_axes_v1  23  mesh:symbol axes:array
+"""
+
+# Structs that have no versioned attribute, and are held as dictionaries. A field is an `int`, an
+# array of `ints`, or the dictionary named. With `?` it may be left out.
+_DICTIONARIES = """
+1.26  tensor_block_scaling_config  scale_idx:int zero_idx:int? strides:ints? steps:ints?
+        block_sizes:ints?
+1.26  block_scaling_config  lhs:tensor_block_scaling_config? rhs:tensor_block_scaling_config?
+1.26  tensor_sparsity_config  num_non_zero:int block_size:int dimension:int stride:int idx:int
+1.26  sparsity_config  lhs:tensor_sparsity_config? rhs:tensor_sparsity_config?
 """
 
 
@@ -299,6 +317,10 @@ def _rows(table: str) -> list[tuple[Version, list[str]]]:
     return [(Version(*map(int, version.split("."))), words) for version, *words in lines]
 
 
+def _fields(words: list[str]) -> dict[str, str]:
+    return dict(word.partition(":")[::2] for word in words)
+
+
 def _counts(word: str) -> range:
     least = int(word.rstrip("+"))
     return range(least, 1 << 32 if word.endswith("+") else least + 1)
@@ -338,11 +360,13 @@ RELAXATIONS = {
     for since, (rule, *ops) in _rows(_RELAXATIONS)
 }
 TYPES = {f"vhlo.{name}": since for since, names in _rows(_TYPES) for name in names}
+LATE_TYPES = {name: since for since, names in _rows(_LATE_TYPES) for name in names}
 ENUMS = {
     f"vhlo.{name}": Enum(since, dict(zip(values, count(int(first)))), int(code))
     for since, (name, code, first, *values) in _rows(_ENUMS)
 }
 STRUCTS = {
-    f"vhlo.{name}": Struct(since, dict(field.partition(":")[::2] for field in fields), int(code))
+    f"vhlo.{name}": Struct(since, _fields(fields), int(code))
     for since, (name, code, *fields) in _rows(_STRUCTS)
 }
+DICTIONARIES = {name: _fields(fields) for _, (name, *fields) in _rows(_DICTIONARIES)}

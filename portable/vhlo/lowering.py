@@ -15,7 +15,7 @@ from portable.versions import CURRENT, MINIMUM, OTHER_DIALECTS, Version
 from portable.vhlo import history, op_attributes, refusals, steps
 from portable.vhlo.defaults import Attributes
 from portable.vhlo.forms import Fields, Versioned
-from portable.vhlo.gate import Gate, Need
+from portable.vhlo.gate import Need, Needs
 from portable.vhlo.refusals import Requirement
 from portable.vhlo.values import Lowered
 
@@ -43,13 +43,13 @@ class _Head:
         return version.name, ir.DictAttr(attributes)
 
 
-class Survey:
+class Inventory:
     """All that a program needs, and what it takes to lower it."""
 
     def __init__(self, tables: ir.Tables, keep_locations: bool = True) -> None:
         self.tables = tables
         self._written = tables.columns if keep_locations else tables.columns.without_locations()
-        self._converted, self._unconverted = Gate(converted=True), Gate(converted=False)
+        self._converted, self._unconverted = Needs(converted=True), Needs(converted=False)
         self._lowered = Lowered()
         self._heads: list[_Head] = []
         found = self._tally(
@@ -71,10 +71,10 @@ class Survey:
             needs = head.needs
             if head.has_rules:
                 needs = needs + steps.signature_needs(form.name, form, head.attributes)
-            gate = self._converted if head.newest else self._unconverted
+            needs_of = self._converted if head.newest else self._unconverted
             for type in form.result_types + form.operand_types:
-                if gate[type]:
-                    needs = [*needs, *gate[type]]
+                if needs_of[type]:
+                    needs = [*needs, *needs_of[type]]
             if needs:
                 needy[index] = needs
         if not needy:
@@ -94,10 +94,10 @@ class Survey:
             form.region_count and not head.newest and form.name != "builtin.module"
             for form, head in zip(self.tables.forms, self._heads)
         )
-        gate = self._unconverted if foreign else self._converted
-        if any(map(gate.__getitem__, set(columns.argument_types))):
+        needs_of = self._unconverted if foreign else self._converted
+        if any(map(needs_of.__getitem__, set(columns.argument_types))):
             for type, place in zip(columns.argument_types, columns.argument_locations):
-                for need in gate[type]:
+                for need in needs_of[type]:
                     yield need, 1, columns.locations[place]
 
     def _of_locations(self) -> Iterable[tuple[Need, int, ir.Location]]:
@@ -201,19 +201,22 @@ def lower(
 ) -> tuple[Versioned, Version]:
     """The program in versioned forms, and its target: the lowest that works, if none is given."""
     opset.verify_shardy(tables)
-    survey = Survey(tables, keep_locations)
-    if survey.elided and not for_text:
-        raise missing_values(survey.elided[0].name, survey.elided[0].where)
-    refusals.check(survey.requirements, target, allow_other_dialects)
-    target = target or refusals.lowest(survey.requirements)
-    if survey.changes:
-        lines = ["the versioned op set holds these values only in another form:", *survey.changes]
+    inventory = Inventory(tables, keep_locations)
+    if inventory.elided and not for_text:
+        raise missing_values(inventory.elided[0].name, inventory.elided[0].where)
+    refusals.check(inventory.requirements, target, allow_other_dialects)
+    target = target or refusals.lowest(inventory.requirements)
+    if inventory.changes:
+        lines = [
+            "the versioned op set holds these values only in another form:",
+            *inventory.changes,
+        ]
         warn(Lines(map(str, lines), "  "))
-    return survey.lower(target), target
+    return inventory.lower(target), target
 
 
 def lower_quietly(tables: ir.Tables) -> Versioned:
     """The program at the current version, for those who do not write it."""
-    survey = Survey(tables)
-    refusals.check(survey.requirements, None, allow_other_dialects=True)
-    return survey.lower(CURRENT)
+    inventory = Inventory(tables)
+    refusals.check(inventory.requirements, None, allow_other_dialects=True)
+    return inventory.lower(CURRENT)

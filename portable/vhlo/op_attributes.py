@@ -11,7 +11,7 @@ import functools
 from portable import ir, limits, opset
 from portable.errors import PortableError
 from portable.ir.attributes import Field
-from portable.vhlo import history
+from portable.vhlo import dictionaries, history
 from portable.vhlo.defaults import DEFAULTS, Attributes
 from portable.vhlo.values import API_VERSION, Lowered, Raised, expect, wrong_kind
 
@@ -139,4 +139,6 @@ def _raise_value(value: ir.Attribute, kind: str, raised: Raised) -> ir.Attribute
         if value is not ir.TRUE:
             raise wrong_kind()
         return ir.UNIT
+    if kind in history.DICTIONARIES:
+        return dictionaries.raise_(value, kind, raised.lacking)
     return raised[value]

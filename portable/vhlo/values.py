@@ -9,7 +9,7 @@ from typing import TypeVar
 from portable import ir, limits, opset
 from portable.errors import PortableError
 from portable.ir.attributes import Field
-from portable.vhlo import history
+from portable.vhlo import dictionaries, history
 
 A = TypeVar("A", bound=ir.Attribute)
 
@@ -20,6 +20,7 @@ VERSIONED_KINDS = {
     for kind in (*history.ENUMS, *history.STRUCTS)
     if kind != API_VERSION
 }
+DICTIONARY_KINDS = {f"stablehlo.{name}": name for name in history.DICTIONARIES}
 
 
 def expect(value: object, cls: type[A]) -> A:
@@ -84,6 +85,8 @@ class Lowered(_Converter):
             kind = VERSIONED_KINDS[value.kind]
             names = history.STRUCTS[kind].fields
             return ir.StructAttr(kind, {name: self._field(value.fields[name]) for name in names})
+        if isinstance(value, ir.StructAttr) and value.kind in DICTIONARY_KINDS:
+            return dictionaries.lower(value)
         return value
 
     def _field(self, field: Field) -> Field:

@@ -125,6 +125,7 @@ class Struct(NamedTuple):
 
     int, ints, float, string, type, attribute   as the name says
     flag         a byte
+    int?         a byte that says whether an int follows
     shape        ints, of which some are dynamic
     attributes   a list, held as an array attribute
     optional     an attribute's index, with a bit that says whether there is one
@@ -201,6 +202,10 @@ LAYOUTS: dict[str, dict[int, Enum | Struct]] = {
         20: _declared_struct("stablehlo.axis_ref", sub_axis_info="if-byte"),
         21: _declared_struct("stablehlo.mesh_axis"),
         22: _declared_struct("stablehlo.mesh", device_ids="if-byte"),
+        23: _declared_struct("stablehlo.tensor_block_scaling_config"),
+        24: _declared_struct("stablehlo.block_scaling_config", lhs="optional", rhs="optional"),
+        25: _declared_struct("stablehlo.tensor_sparsity_config"),
+        26: _declared_struct("stablehlo.sparsity_config", lhs="optional", rhs="optional"),
     },
     "chlo": {
         0: _declared_enum("chlo.comparison_direction"),

@@ -240,6 +240,7 @@ def _quantized_per_axis_type(entry: Entry) -> ir.QuantizedType:
 
 _FIELDS: dict[str, Callable[[Entry], Any]] = {
     "int": lambda entry: entry.signed(),
+    "int?": lambda entry: entry.signed() if entry.byte() else None,
     "ints": lambda entry: entry.signeds(),
     "shape": lambda entry: entry.shape(),
     "flag": lambda entry: int(entry.byte() != 0),

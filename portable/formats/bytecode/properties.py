@@ -11,14 +11,14 @@ from portable.versions import Version
 from portable.vhlo import history
 
 # Outside VHLO, ops gain attributes in place. Most sort last, and an older file just ends early.
-# These do not: a file with too few properties is from before them.
+# These do not: a file with too few properties is from before them. The latest to come are first.
 _INSERTED = {
-    "chlo.top_k": {"is_stable"},
-    "func.call": {"arg_attrs", "no_inline", "res_attrs"},
-    "func.func": {"no_inline"},
-    "mhlo.topk": {"is_stable"},
-    "stablehlo.collective_broadcast": {"has_dynamic_root"},
-    "stablehlo.dot_general": {"algorithm"},
+    "chlo.top_k": [{"is_stable"}],
+    "func.call": [{"arg_attrs", "no_inline", "res_attrs"}],
+    "func.func": [{"no_inline"}],
+    "mhlo.topk": [{"is_stable"}],
+    "stablehlo.collective_broadcast": [{"has_dynamic_root"}],
+    "stablehlo.dot_general": [{"block_scaling_config", "sparsity_config"}, {"algorithm"}],
 }
 _SEGMENT_SIZES = ("operandSegmentSizes", "resultSegmentSizes")
 # StableHLO's own, and those that XLA or jaxlib has.
@@ -78,8 +78,9 @@ def layout(op: str) -> dict[str, bool] | None:
 
 def read(op: str, optional: dict[str, bool], entry: Entry) -> dict[str, ir.Attribute]:
     names = list(optional)
-    if op in _INSERTED and len(wire.Cursor(entry.data).varints()) < len(names):
-        names = [name for name in names if name not in _INSERTED[op]]
+    for inserted in _INSERTED.get(op, ()):
+        if len(wire.Cursor(entry.data).varints()) < len(names):
+            names = [name for name in names if name not in inserted]
     is_native = entry.entries.container.format >= wire.NATIVE_SEGMENT_SIZES
     segments = [name for name in _SEGMENT_SIZES if is_native and name in optional]
     values: dict[str, ir.Attribute] = {}

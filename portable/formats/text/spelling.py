@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from portable import ir
+from portable.opset.attributes import NESTED
 
 HEX_ABOVE = 100
 """A dense tensor with more elements prints as hex."""
@@ -155,7 +156,7 @@ def struct_body(value: ir.StructAttr) -> str:
         return f"({fields['pre_size']}){fields['size']}"
     if kind == "stablehlo.mesh" and isinstance(axes := fields["axes"], ir.ArrayAttr):
         ids = "" if fields["device_ids"] is None else f", device_ids={_field(value, 'device_ids')}"
-        return f"<axes=[{', '.join([_nested(axis, 'mesh_axis') for axis in axes.items])}]{ids}>"
+        return f"<axes=[{', '.join([_mesh_axis(axis) for axis in axes.items])}]{ids}>"
     if kind == "stablehlo.conv":
         if (layouts := conv_dimensions(value)) is not None:
             return f"<{layouts}>"
@@ -166,12 +167,20 @@ def struct_body(value: ir.StructAttr) -> str:
         shown = [key for key, field in fields.items() if getattr(field, "value", field)]
     else:
         shown = [key for key, field in fields.items() if field is not None]
+    if kind == "stablehlo.tensor_block_scaling_config":
+        shown = [key for key in shown if fields[key] != ()]
     return f"<{prefix}{', '.join([f'{key} = {_field(value, key)}' for key in shown])}>"
 
 
-def _nested(value: ir.Attribute, kind: str) -> str:
-    expected = isinstance(value, ir.StructAttr) and value.kind == f"stablehlo.{kind}"
-    return struct_body(value) if expected else attribute(value)  # type: ignore[arg-type]
+def _nested(value: ir.Attribute, kind: str | None) -> str:
+    """A struct of the kind that its place expects goes without its name."""
+    if isinstance(value, ir.StructAttr) and value.kind == kind:
+        return struct_body(value)
+    return attribute(value)
+
+
+def _mesh_axis(axis: ir.Attribute) -> str:
+    return _nested(axis, "stablehlo.mesh_axis")
 
 
 def _field(value: ir.StructAttr, key: str) -> str:
@@ -183,7 +192,7 @@ def _field(value: ir.StructAttr, key: str) -> str:
     if isinstance(field, ir.FloatAttr):
         return number(field)
     if isinstance(field, ir.Attribute):
-        return _nested(field, key) if key == "sub_axis_info" else attribute(field)
+        return _nested(field, NESTED.get((value.kind, key)))
     if key == "allow_imprecise_accumulation":
         return "true" if field else "false"
     return str(field)

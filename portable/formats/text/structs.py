@@ -10,10 +10,12 @@ from portable.formats.text import numbers
 from portable.formats.text.lexer import clipped
 from portable.formats.text.reader import Reader
 from portable.formats.text.spelling import CONV_LAYOUTS, SPARSE_STRUCTS
+from portable.opset.attributes import NESTED
 
-_OPTIONAL_FIELDS = ("sub_axis_info", "device_ids", "atol", "rtol", "ulps")
-# The kinds of the fields whose attribute may be written without its name.
-_NESTED = {"sub_axis_info": "stablehlo.sub_axis_info", "mode": "stablehlo.result_accuracy_mode"}
+_OPTIONAL_FIELDS = {
+    *("sub_axis_info", "device_ids", "atol", "rtol", "ulps"),
+    *("lhs", "rhs", "zero_idx", "strides", "steps", "block_sizes"),
+}
 
 
 def parse_dialect_attribute(p: Reader) -> ir.Attribute:
@@ -96,7 +98,7 @@ def _field(p: Reader, kind: str, name: str) -> Any:
     match opset.STRUCTS[kind][name]:
         case "ints":
             return _sizes(p) if name == "bounds" else p.integers()
-        case "int":
+        case "int" | "int?":
             return p.integer()
         case "flag":
             return p.integer() != 0
@@ -106,8 +108,8 @@ def _field(p: Reader, kind: str, name: str) -> Any:
             return ir.FloatAttr(numbers.float_bits(p.number(), ir.F64), ir.F64)
         case "type":
             return p.type()
-    if name in _NESTED:
-        return parse_body(p, _NESTED[name])
+    if (kind, name) in NESTED:
+        return parse_body(p, NESTED[kind, name])
     if (kind, name) == ("stablehlo.mesh", "axes"):
         return ir.ArrayAttr([parse_body(p, "stablehlo.mesh_axis") for _ in p.each("[", "]")])
     return p.attribute()

@@ -200,7 +200,7 @@ def _infer_constant_like(form: ir.Form) -> Sequence[ir.Type]:
     value = form.need("value", ir.Attribute)
     if isinstance(value, ir.IntegerAttr | ir.FloatAttr):
         return (ir.with_element(form.operand_types[0], value.type),)
-    for part in (ir.F32, ir.F64):
+    for part in ir.COMPLEX_PARTS:
         if isinstance(value, ir.OpaqueAttr) and value.text.startswith(f"#complex.number<:{part}"):
             return (ir.with_element(form.operand_types[0], ir.ComplexType(part)),)
     raise Broken("", "'value' must be an integer, a float or a #complex.number")

@@ -87,6 +87,22 @@ def _show_format(view: View) -> str:
     return f"e{view.form.integer('exponent_bits')}m{view.form.integer('mantissa_bits')}"
 
 
+def _parse_dot_operands(p: OpReader, draft: Draft) -> None:
+    """`%lhs, %rhs,` and then perhaps `[%scales, …],`."""
+    for _ in range(2):
+        p.operand(draft)
+        p.expect(",")
+    if p.token == "[":
+        for _ in p.each("[", "]"):
+            p.operand(draft)
+        p.expect(",")
+
+
+def _show_dot_operands(view: View) -> str:
+    lhs, rhs, *further = view.operands
+    return f"{lhs}, {rhs}, [{', '.join(further)}]," if further else f"{lhs}, {rhs},"
+
+
 def _parse_dot(p: OpReader, draft: Draft) -> None:
     fields = {}
     for role in ("batching", "contracting") if p.token == "batching_dims" else ("contracting",):
@@ -165,6 +181,7 @@ PARTS = {
     "slice_ranges": Part(_parse_ranges, _show_ranges, " ".join(_SLICE)),
     "tuple_index": Part(_parse_index, lambda view: f"[{view.form.integer('index')}]", "index"),
     "float_format": Part(_parse_format, _show_format, "exponent_bits mantissa_bits"),
+    "dot_operands": Part(_parse_dot_operands, _show_dot_operands),
     "dot_dimensions": Part(_parse_dot, _show_dot, "dot_dimension_numbers"),
     "conv_dimensions": Part(_parse_conv, _show_conv, "dimension_numbers"),
     "window": Part(_parse_window, _show_window, " ".join(_WINDOW.values())),
