@@ -6,6 +6,7 @@ finds the equal ones. Chains of call sites are long, so nothing here recurses.
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import count
 from typing import Any
@@ -45,6 +46,24 @@ class FileLoc(Location):
 
     def label(self) -> Hashable:
         return self.file, self.span
+
+
+class InputName(str):
+    """The file of an op whose text states no location: the input's name, without its folder.
+
+    That is what gets written. Only messages use `shown`, which is the input as the user named it.
+    """
+
+    shown: str
+
+    @classmethod
+    def of(cls, shown: str) -> InputName:
+        _, is_url, path = shown.partition("://")
+        # A URL's path may be followed by a query, or by the archive that the file is in.
+        path = path.partition("?")[0].partition("::")[0] if is_url else shown
+        name = cls(os.path.basename(path) or "-")
+        name.shown = shown
+        return name
 
 
 class NameLoc(Location):
@@ -116,7 +135,7 @@ def distinct(roots: Iterable[Location]) -> tuple[list[Location], dict[Location, 
         if (location := stack.pop()) in chosen:
             continue
         made, children = location, location.children
-        if children and (below := (*map(known, children),)) != children:
+        if children and (below := tuple(map(known, children))) != children:
             if None in below:
                 stack.append(location)
                 stack += children[::-1]
@@ -135,7 +154,8 @@ def describe(location: Location) -> str:
     while stack:
         location = stack.pop()
         if isinstance(location, FileLoc):
-            return ":".join(map(str, (location.file, *location.span[:2])))
+            file = location.file.shown if isinstance(location.file, InputName) else location.file
+            return ":".join(map(str, (file, *location.span[:2])))
         if isinstance(location, NameLoc):
             name = name or location.name
         if location not in seen:

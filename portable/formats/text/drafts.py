@@ -80,6 +80,7 @@ class OpReader(Reader):
 
     def __init__(self, text: str, filename: str, first_line: int, keep_locations: bool) -> None:
         super().__init__(text, filename, first_line)
+        self.input_name = ir.locations.InputName.of(filename)
         self.keep_locations = keep_locations
         """Without it, every op is located where it stands in the text."""
         self.has_fused = "fused" in text
@@ -201,4 +202,4 @@ class OpReader(Reader):
         return use
 
     def here(self, position: int) -> ir.Location:
-        return ir.FileLoc(self.filename, self.line_and_column(position))
+        return ir.FileLoc(self.input_name, self.line_and_column(position))

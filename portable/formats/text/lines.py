@@ -138,7 +138,7 @@ class LineCache:
                 break
             if location is None:
                 line = line or p.line_and_column(page.starts[row])[0] - row
-                location = ir.FileLoc(p.filename, (line + row, column + len(name)))
+                location = ir.FileLoc(p.input_name, (line + row, column + len(name)))
             regions = (p.applied(applies, location),) if applies else ()
             op = values[name] = ir.Op(form, operands, regions, location)
             ops.append(op)

@@ -40,7 +40,7 @@ class Parser(OpReader):
         }
         if len(ops) != 1 or ops[0].name != "builtin.module":
             form = ir.Form("builtin.module", region_count=1)
-            ops = [ir.Op(form, (), (ir.Region((), ops),), ir.FileLoc(self.filename, (0, 0)))]
+            ops = [ir.Op(form, (), (ir.Region((), ops),), ir.FileLoc(self.input_name, (0, 0)))]
         return ir.flatten(ops[0], targets)
 
     def _alias(self) -> None:
