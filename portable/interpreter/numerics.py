@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from portable import ir
-from portable.ir.arrays import Array, element_of
+from portable.ir.arrays import Array, dtype_of, element_of
 
 DType: TypeAlias = np.dtype[Any]
 
@@ -33,6 +33,8 @@ def traits(dtype: DType) -> Traits:
     if isinstance(element, ir.IntegerType) and 1 < width < 8:
         kind = "u" if element.unsigned else "i"
         return Traits(element, kind, width, np.dtype(f"{kind}1"))
+    if isinstance(element, ir.ComplexType):
+        return Traits(element, "c", width, np.dtype(np.complex64) if width < 64 else dtype)
     return Traits(element, dtype.kind, width, dtype)
 
 
@@ -83,7 +85,7 @@ def bits(x: Array) -> Array:
 
 
 def sign_and_magnitude(x: Array) -> tuple[Array, Array]:
-    """Of floats. The magnitude counts representable values from zero."""
+    """Split floats in two. The magnitude counts representable values from zero."""
     layout, raw = float_format(x.dtype), bits(x)
     mask = raw.dtype.type((1 << layout.width - layout.signed) - 1)
     return raw > mask, raw & mask
@@ -129,6 +131,9 @@ def _convert(x: Array, dtype: DType) -> Array:
     x, target = widen(x), traits(dtype)
     if x.dtype.kind == "c" and target.kind != "c":
         x = x.real
+    if isinstance(target.element, ir.ComplexType) and target.width < 64:
+        part = dtype_of(target.element.element)
+        return np.stack([_convert(x.real, part), _convert(x.imag, part)], -1).view(dtype)[..., 0]
     if target.kind in "iu" and x.dtype.kind == "f":
         x = _saturate(x, target)
     elif target.kind == "f" and target.width < 32:

@@ -37,7 +37,7 @@ class Scaling(NamedTuple):
 
     def along(self, dimension: int) -> Blocks:
         size = self.block_sizes[dimension] if self.block_sizes else None
-        if self.strides and self.strides[dimension] > 0:
+        if self.strides and self.strides[dimension] > 1:
             return Blocks(size, self.strides[dimension], self.steps[dimension])
         return Blocks(size, 1, 1)
 
@@ -77,7 +77,7 @@ def sparsity(form: ir.Form, side: str) -> Sparsity | None:
 
 
 def scaled_element(form: ir.Form) -> ir.Type:
-    """The type in which a block-scaled product is computed, once nothing in it is quantized.
+    """The type in which a block-scaled product is computed.
 
     It has at least 32 bits, since a scale may take an element far out of its own type's range.
     """
@@ -86,6 +86,7 @@ def scaled_element(form: ir.Form) -> ir.Type:
         if scaled := scaling(form, side):
             positions += scaled.positions
     elements = [form.result().element, *(form.operand(index).element for index in positions)]
+    elements = [e.expressed if isinstance(e, ir.QuantizedType) else e for e in elements]
     parts = [e.element if isinstance(e, ir.ComplexType) else e for e in elements]
     if not any(isinstance(part, ir.FloatType) for part in parts):
         return ir.I64 if max(map(ir.bit_width, parts)) == 64 else ir.I32
@@ -154,12 +155,13 @@ def _check_blocks(place: str, size: int, count: int, blocks: Blocks) -> None:
             raise Broken("", f"{place} has {size} elements, which {count} scales do not divide")
     elif block_size * count < size:
         raise Broken("", f"{place} has {size} elements, more than {count} blocks of {block_size}")
-    if (stride, step) == (1, 1) or not size:
+    if stride == 1 or not size:
         return
     if step < 1 or block_size % step or stride % step:
         text = f"the step {step} must divide the block size {block_size} and the stride {stride}"
         raise Broken("", f"in {place}, {text}")
-    if size % (period := block_size // step * stride):
+    period = block_size // step * stride
+    if size % period:
         raise Broken("", f"{place} has {size} elements, but its blocks repeat every {period}")
 
 

@@ -12,12 +12,13 @@ from portable.versions import Version
 from portable.vhlo import agreement, history, refusals
 from portable.vhlo.forms import Versioned
 from portable.vhlo.gate import type_name
-from portable.vhlo.lowering import Inventory, lower, lower_quietly
-from portable.vhlo.raising import newer_artifact, unknown_ops, upgrade
+from portable.vhlo.lowering import Lowering, lower, lower_quietly
+from portable.vhlo.raising import newer_artifact, unknown_ops, upgrade, written_for
 from portable.vhlo.refusals import Requirement, lowest
 from portable.vhlo.steps import convert, essence
 
 __all__ = [
+    "Lowering",
     "Requirement",
     "Versioned",
     "blockers",
@@ -34,6 +35,7 @@ __all__ = [
     "type_name",
     "unknown_ops",
     "upgrade",
+    "written_for",
 ]
 
 agreement.check()
@@ -42,7 +44,7 @@ agreement.check()
 @host.step
 def requirements(tables: ir.Tables) -> list[Requirement]:
     """All that raises the required version or cannot be held at all, oldest version first."""
-    return Inventory(tables).requirements
+    return Lowering(tables).requirements
 
 
 def blockers(

@@ -43,7 +43,7 @@ class _Head:
         return version.name, ir.DictAttr(attributes)
 
 
-class Inventory:
+class Lowering:
     """All that a program needs, and what it takes to lower it."""
 
     def __init__(self, tables: ir.Tables, keep_locations: bool = True) -> None:
@@ -169,8 +169,18 @@ class Inventory:
                     needs.append(_placed(need.under(name), op))
         return needs
 
-    def lower(self, target: Version) -> Versioned:
-        """`target` must meet the requirements."""
+    def to(self, target: Version, for_text: bool = False) -> Versioned:
+        """Lower the program to be written. `target` must meet the requirements."""
+        opset.verify_shardy(self.tables)
+        if self.elided and not for_text:
+            raise missing_values(self.elided[0].name, self.elided[0].where)
+        if self.changes:
+            lines = ["the versioned op set holds these values only in another form:", *self.changes]
+            warn(Lines(map(str, lines), "  "))
+        return self.quietly_to(target)
+
+    def quietly_to(self, target: Version) -> Versioned:
+        """Lower the program for those who do not write it."""
         stepped: dict[_Head, tuple[str, ir.DictAttr]] = {}
         forms: list[Fields] = []
         for form, head in zip(self.tables.forms, self._heads):
@@ -200,23 +210,14 @@ def lower(
     for_text: bool = False,
 ) -> tuple[Versioned, Version]:
     """The program in versioned forms, and its target: the lowest that works, if none is given."""
-    opset.verify_shardy(tables)
-    inventory = Inventory(tables, keep_locations)
-    if inventory.elided and not for_text:
-        raise missing_values(inventory.elided[0].name, inventory.elided[0].where)
-    refusals.check(inventory.requirements, target, allow_other_dialects)
-    target = target or refusals.lowest(inventory.requirements)
-    if inventory.changes:
-        lines = [
-            "the versioned op set holds these values only in another form:",
-            *inventory.changes,
-        ]
-        warn(Lines(map(str, lines), "  "))
-    return inventory.lower(target), target
+    lowering = Lowering(tables, keep_locations)
+    refusals.check(lowering.requirements, target, allow_other_dialects)
+    target = target or refusals.lowest(lowering.requirements)
+    return lowering.to(target, for_text), target
 
 
 def lower_quietly(tables: ir.Tables) -> Versioned:
     """The program at the current version, for those who do not write it."""
-    inventory = Inventory(tables)
-    refusals.check(inventory.requirements, None, allow_other_dialects=True)
-    return inventory.lower(CURRENT)
+    lowering = Lowering(tables)
+    refusals.check(lowering.requirements, None, allow_other_dialects=True)
+    return lowering.quietly_to(CURRENT)

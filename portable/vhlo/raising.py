@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from portable import ir
 from portable.errors import Lines, PortableError
 from portable.ir.columns import listed_once
-from portable.versions import CURRENT, RELEASE
+from portable.versions import CURRENT, RELEASE, Version
 from portable.vhlo import history, op_attributes, steps
 from portable.vhlo.forms import Fields, Versioned
 from portable.vhlo.values import Raised
+
+# What a later version may allow. Damage and limits mean the same in every version.
+_CONSTRAINTS = ("constraint", "invalid-attribute", "invalid-type", "structure")
 
 
 def upgrade(versioned: Versioned, producer: str) -> ir.Tables:
@@ -45,11 +49,32 @@ def unknown_ops(names: Iterable[str]) -> list[str]:
 
 def newer_artifact(lacking: Iterable[str], producer: str) -> PortableError:
     lines = [f"this file, written by {producer or 'an unknown producer'}, uses:", *lacking]
+    return _too_new(lines)
+
+
+@contextmanager
+def written_for(target: Version | None, producer: str) -> Iterator[None]:
+    """Read or verify a program in here. If its target is beyond ours, a constraint that it breaks
+    may have been relaxed since, so it is called newer and not invalid."""
+    try:
+        yield
+    except PortableError as error:
+        if target is None or target.opset <= CURRENT or error.code not in _CONSTRAINTS:
+            raise
+        writer = producer or "an unknown producer"
+        heading = (
+            f"this file, written by {writer} for StableHLO {target}, "
+            f"does something that StableHLO {CURRENT} does not allow:"
+        )
+        raise _too_new([heading, error.reason], error.where) from None
+
+
+def _too_new(lines: list[str], where: str = "") -> PortableError:
     hint = (
         f"This is stablehlo-portable {RELEASE}, which knows StableHLO up to {CURRENT}. "
         f"Upgrade it, or have the file written again for target {CURRENT} or lower."
     )
-    return PortableError("newer-artifact", Lines(lines, "  "), hint=hint)
+    return PortableError("newer-artifact", Lines(lines, "  "), where, hint)
 
 
 def _head(name: str, attributes: ir.DictAttr, raised: Raised) -> tuple[str, ir.DictAttr]:

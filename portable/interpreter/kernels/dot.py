@@ -13,6 +13,7 @@ from portable.interpreter.machine import Call
 from portable.interpreter.numerics import (
     F32,
     F64,
+    I64,
     DType,
     convert,
     kind,
@@ -23,13 +24,16 @@ from portable.interpreter.numerics import (
 from portable.interpreter.registry import kernel
 from portable.interpreter.values import failure
 from portable.ir.arrays import Array, dtype_of
+from portable.opset import dot_extensions
+from portable.opset.dot import is_block_scaled
+from portable.opset.dot_extensions import SIDES, Scaling, Sparsity
 
 # Up to this many multiplications, a product is summed in index order, which no BLAS promises.
 _SMALL = 1 << 16
 
 
 def matmul(lhs: Array, rhs: Array, dtype: DType) -> Array:
-    """Of stacks of matrices. Narrow floats accumulate in f32; integers wrap in `dtype`."""
+    """Multiply stacks of matrices. Narrow floats accumulate in f32; integers wrap in `dtype`."""
     if traits(dtype).kind in "biu":
         return convert(_integer_matmul(*(widen(convert(x, dtype)) for x in (lhs, rhs))), dtype)
     wide = np.result_type(*[traits(d).wide for d in (lhs.dtype, rhs.dtype, dtype) if _inexact(d)])
@@ -61,8 +65,9 @@ def _contract(
     operands: Sequence[Array],
     batching: Sequence[Sequence[int]],
     contracting: Sequence[Sequence[int]],
+    dtype: DType,
 ) -> Array:
-    """Each argument has an entry for the left and one for the right."""
+    """Each sequence has an entry for the left and one for the right."""
     matrices, free_shapes = [], []
     for x, batch, summed in zip(operands, batching, contracting):
         free = [d for d in range(x.ndim) if d not in batch and d not in summed]
@@ -70,8 +75,8 @@ def _contract(
         matrices.append(x.transpose([*batch, *free, *summed]).reshape(sizes))
         free_shapes += [x.shape[d] for d in free]
     shape = [operands[0].shape[d] for d in batching[0]] + free_shapes
-    call.reserve(shape, traits(call.dtype()).wide.itemsize)
-    return matmul(matrices[0], matrices[1].swapaxes(1, 2), call.dtype()).reshape(shape)
+    call.reserve(shape, traits(dtype).wide.itemsize)
+    return matmul(matrices[0], matrices[1].swapaxes(1, 2), dtype).reshape(shape)
 
 
 def _at_precision(x: Array, algorithm: ir.StructAttr | None, side: str) -> Array:
@@ -86,21 +91,63 @@ def _at_precision(x: Array, algorithm: ir.StructAttr | None, side: str) -> Array
     return convert(x, dtype_of(precision))
 
 
+def _scaled(x: Array, operands: Sequence[Array], scaling: Scaling) -> Array:
+    if not x.size:
+        return x
+    scales = convert(operands[scaling.scale_idx], x.dtype)
+    blocks = []
+    for axis, (size, count) in enumerate(zip(x.shape, scales.shape)):
+        block_size, stride, step = scaling.along(axis)
+        period = (block_size or size // count) // step * stride
+        places = np.arange(size)
+        blocks.append(places // period * (stride // step) + places % stride // step)
+    if scaling.zero_idx is not None:
+        x = x - convert(operands[scaling.zero_idx], x.dtype)[np.ix_(*blocks)]
+    return np.asarray(x * scales[np.ix_(*blocks)])
+
+
+def _spread(call: Call, stored: Array, indices: Array, sparsity: Sparsity) -> Array:
+    """An index that is outside its group selects no slot, so its element is dropped."""
+    if indices.shape != stored.shape:
+        found = f"{list(indices.shape)}, but their sparse operand {list(stored.shape)}"
+        raise failure(f"the indices have the shape {found}")
+    axis, stride, group = sparsity.dimension, sparsity.stride, sparsity.block_size
+    shape = list(stored.shape)
+    shape[axis] *= group
+    call.reserve(shape, I64.itemsize)
+    if not stored.size:
+        return np.zeros(shape, stored.dtype)
+    places = np.arange(shape[axis])
+    sources = places // (group * stride) * stride + places % stride
+    slots = (places // stride % group).reshape(-1, *[1] * (stored.ndim - axis - 1))
+    is_kept = convert(indices, I64).take(sources, axis) == slots
+    dense: Array = np.where(is_kept, stored.take(sources, axis), stored.dtype.type(0))
+    return dense
+
+
 @kernel("dot_general")
-def dot_general(call: Call, lhs: Array, rhs: Array) -> Array:
-    numbers, sides = call.form.struct("dot_dimension_numbers"), ("lhs", "rhs")
-    algorithm = call.form.get("algorithm", ir.StructAttr)
-    return _contract(
-        call,
-        [_at_precision(x, algorithm, side) for x, side in zip((lhs, rhs), sides)],
-        [numbers.integers(f"{side}_batching_dimensions") for side in sides],
-        [numbers.integers(f"{side}_contracting_dimensions") for side in sides],
-    )
+def dot_general(call: Call, *operands: Array) -> Array:
+    form, dtype = call.form, call.dtype()
+    numbers, algorithm = form.struct("dot_dimension_numbers"), form.get("algorithm", ir.StructAttr)
+    if is_block_scaled(form):
+        dtype = dtype_of(dot_extensions.scaled_element(form))
+    dense = []
+    for side, x in zip(SIDES, operands):
+        x = _at_precision(x, algorithm, side)
+        if scaling := dot_extensions.scaling(form, side):
+            call.reserve(x.shape, dtype.itemsize)
+            x = _scaled(convert(x, dtype), operands, scaling)
+        if sparsity := dot_extensions.sparsity(form, side):
+            x = _spread(call, widen(x), operands[sparsity.idx], sparsity)
+        dense.append(x)
+    batching = [numbers.integers(f"{side}_batching_dimensions") for side in SIDES]
+    contracting = [numbers.integers(f"{side}_contracting_dimensions") for side in SIDES]
+    return convert(_contract(call, dense, batching, contracting, dtype), call.dtype())
 
 
 @kernel("dot")
 def dot(call: Call, lhs: Array, rhs: Array) -> Array:
-    return _contract(call, [lhs, rhs], [(), ()], [[lhs.ndim - 1], [0]])
+    return _contract(call, [lhs, rhs], [(), ()], [[lhs.ndim - 1], [0]], call.dtype())
 
 
 @kernel("einsum", "unary_einsum")

@@ -188,7 +188,7 @@ FUNCTIONS: dict[str, Function] = {
     "cbrt": _inexact(np.cbrt, lambda z: z ** (1 / 3)),
     "ceil": _wide(np.ceil),
     "clamp": lambda low, x, high: _minimum(_maximum(x, low), high),
-    "complex": complex_math.of_parts,
+    "complex": _wide(complex_math.of_parts),
     "convert": lambda x: x,
     "cosine": _double(np.cos),
     "count_leading_zeros": _count_leading_zeros,

@@ -16,6 +16,7 @@ from portable.passes.expansion import (
     batching,
     calls,
     collectives,
+    dots,
     locations,
     reductions,
 )
@@ -25,7 +26,14 @@ from portable.passes.registry import Option, register
 from portable.passes.rules import Builder, Replacement, Rule, Rules
 from portable.versions import OTHER_DIALECTS, Version
 
-STEPS = (*arithmetic.steps, *batching.steps, *calls.steps, *collectives.steps, *reductions.steps)
+STEPS = (
+    *arithmetic.steps,
+    *batching.steps,
+    *calls.steps,
+    *collectives.steps,
+    *dots.steps,
+    *reductions.steps,
+)
 _DIALECT_STEPS = (
     Step(chlo.EXACT, None, "StableHLO ops"),
     Step(chlo.APPROXIMATE, None, "StableHLO ops", may_round=True),

@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable
 
 from portable import ir
+from portable.opset.dot import is_block_scaled, is_sparse
 from portable.passes import shapes
 from portable.passes.expansion.step import Steps
 from portable.passes.matching import requested_accuracy
@@ -126,7 +127,14 @@ def fma(a: Tensor, b: Tensor, c: Tensor) -> Tensor:
     return where(is_finite(result) & result.ne(plain), result, plain) / scale
 
 
-def _rounded(b: Builder, value: ir.Value, precision: ir.FloatType) -> ir.Value:
+def at_precision(b: Builder, value: ir.Value, product: ir.Form, side: str) -> ir.Value:
+    """Round lhs or rhs as the product's algorithm does, if it has one of a single pass."""
+    algorithm = product.get("algorithm", ir.StructAttr)
+    if not algorithm or algorithm.integer("num_primitive_operations") > 1:
+        return value
+    precision = algorithm.fields[f"{side}_precision_type"]
+    if not isinstance(precision, ir.FloatType) or not isinstance(value.element, ir.FloatType):
+        return value
     if precision.name != "tf32":
         return shapes.convert(b, value, precision)
     single = shapes.convert(b, value, ir.F32)  # No old target has tf32.
@@ -143,16 +151,15 @@ def dot_algorithm(b: Builder, op: ir.Op) -> ir.Value | None:
     types = op.form.operand_types + op.form.result_types
     if not algorithm or not all(isinstance(ir.ranked(t).element, ir.FloatType) for t in types):
         return None
+    if is_block_scaled(op.form) or is_sparse(op.form):  # `dots.py` first makes it an ordinary one.
+        return None
     accumulation = algorithm.fields["accumulation_type"]
     if not isinstance(accumulation, ir.FloatType) or accumulation.name == "tf32":
         return None
-    operands = []
-    for side, value in zip(("lhs", "rhs"), op.operands):
-        precision = algorithm.fields[f"{side}_precision_type"]
-        one_pass = algorithm.integer("num_primitive_operations") == 1
-        if one_pass and isinstance(precision, ir.FloatType):
-            value = _rounded(b, value, precision)
-        operands.append(shapes.convert(b, value, accumulation))
+    operands = [
+        shapes.convert(b, at_precision(b, value, op.form, side), accumulation)
+        for side, value in zip(("lhs", "rhs"), op.operands)
+    ]
     type, highest = op.tensor.with_element(accumulation), ["HIGHEST"] * 2
     (product,) = b.restate(op, *operands, types=[type], algorithm=None, precision_config=highest)
     return shapes.cast(b, product, op.type)

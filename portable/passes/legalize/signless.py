@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from portable import ir, opset
+from portable.opset.dot import is_block_scaled, is_sparse
 from portable.passes import foreign
 from portable.passes.matching import elements
 from portable.passes.registry import register
@@ -75,6 +76,8 @@ def _reads_sign(op: ir.Op) -> bool:
     ]
     if any(_is_unsigned(value.element) for value in indices):
         return True
+    if is_block_scaled(op.form) or is_sparse(op.form):
+        return True
     if op.name in _PRODUCTS:
         return any(x.element is not op.element for x in op.operands[:2])
     widens = (x.element is not y.element for x, y in zip(op.operands, op.results))
@@ -104,7 +107,7 @@ class _Signless(Retyper):
 
 
 def _operands(b: Builder, op: ir.Op) -> list[Tensor] | None:
-    """As signless integers, if they are unsigned."""
+    """Give the operands as signless integers, if they are unsigned."""
     element = op.operands[0].element
     if not _is_unsigned(element):
         return None
@@ -118,7 +121,7 @@ def _flip(x: Tensor) -> Tensor:
 
 
 def _extend(x: Tensor, width: int) -> Tensor:
-    """With zeros."""
+    """Widen with zeros."""
     wide = x.to(ir.IntegerType(width))
     return wide & (1 << ir.bit_width(x.element)) - 1 if width > ir.bit_width(x.element) else wide
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from portable import ir
+from portable.opset.dot import is_block_scaled, is_sparse
 from portable.passes import carrying, shapes
 from portable.passes.expansion import reductions
 from portable.passes.legalize import deprecated
@@ -106,6 +107,8 @@ def integer_product(b: Builder, op: ir.Op) -> ir.Value | None:
     """Products of 8-bit values accumulate exactly in i32. Centered, they are padded with zeros."""
     lhs, rhs, result = map(parameters, (*op.form.operand_types[:2], op.type))
     if not (lhs and rhs and result) or max(lhs.storage.width, rhs.storage.width) > 8:
+        return None
+    if is_block_scaled(op.form) or is_sparse(op.form):  # These are computed on floats.
         return None
     dimension = None if rhs.dimension is None else _result_dimension(op, rhs.dimension)
     if dimension == -1 or "algorithm" in op.form.attributes:
