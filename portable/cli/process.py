@@ -31,6 +31,13 @@ class Parser(argparse.ArgumentParser):
         formatter = partial(settings.pop("formatter_class", argparse.HelpFormatter), width=88)
         super().__init__(allow_abbrev=False, formatter_class=formatter, **settings)
 
+    def format_help(self) -> str:
+        """An epilog that takes time to make may be given as a function."""
+        epilog: object = self.epilog
+        if callable(epilog):
+            self.epilog = epilog()
+        return super().format_help()
+
     def error(self, message: str) -> NoReturn:
         from portable.storage.places import without_secrets
 

@@ -4,9 +4,18 @@ from __future__ import annotations
 
 import functools
 
-from portable import ir, limits
+from portable import ir, limits, opset
 from portable.opset.attributes import DEFAULT_ACCURACY
 
+ELEMENTWISE = (
+    *(
+        name
+        for name, declared in opset.OPS.items()
+        if "elementwise" in declared.traits and name.startswith("stablehlo.")
+    ),
+    "stablehlo.clamp",
+    "stablehlo.select",
+)
 _CONSTANT_ATTRIBUTE = {
     "stablehlo.constant": "value",
     "arith.constant": "value",
@@ -24,7 +33,7 @@ def made_by(value: ir.Value, name: str) -> ir.Op | None:
 
 
 def constant(value: ir.Value) -> ir.DenseAttr | None:
-    """Not a quantized one, whose stored integers are not the numbers that it stands for."""
+    """Gives a constant's value, but not a quantized one's, which stores other numbers."""
     if not isinstance(value, ir.Op) or value.form.name not in _CONSTANT_ATTRIBUTE:
         return None
     dense = value.form.get(_CONSTANT_ATTRIBUTE[value.form.name], ir.DenseAttr)
@@ -45,8 +54,14 @@ def reducer(region: ir.Region) -> ir.Op | None:
     return step if simple and step.operands in (region.arguments, region.arguments[::-1]) else None
 
 
+def combines_nothing(reduce: ir.Op) -> bool:
+    """Whether each result has one input element. The specification lets a runtime leave out the
+    initial value then: XLA does, and the interpreter does not."""
+    return all(reduce.operands[0].shape[d] == 1 for d in reduce.form.integers("dimensions"))
+
+
 def is_integer(element: ir.Type) -> bool:
-    """Booleans and `index` count."""
+    """Booleans and `index` count as integers."""
     return isinstance(element, ir.IntegerType) or element is ir.INDEX
 
 

@@ -5,11 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeAlias
 
-import numpy as np
-
 from portable import ir, opset
 from portable.errors import PortableError
-from portable.ir import arrays
 from portable.ir.rewriter import Rewriter
 from portable.opset.form_checks import FormChecker
 from portable.passes import carrying, matching
@@ -161,7 +158,11 @@ class Builder(Rewriter):
     def constant(
         self, value: Any, element: ir.Type, shape: Sequence[int] | None = None
     ) -> ir.Value:
-        """From a number, nested lists or an array, broadcast to `shape` if one is given."""
+        """Emit a number, nested lists or an array, broadcast to `shape` if one is given."""
+        import numpy as np
+
+        from portable.ir import arrays
+
         array = np.asarray(value).astype(arrays.dtype_of(element))
         if shape is not None:
             array = np.broadcast_to(array, shape)

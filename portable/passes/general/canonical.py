@@ -3,23 +3,17 @@
 from __future__ import annotations
 
 from portable import ir
+from portable.opset.verifier import PRODUCER_DIALECTS
 from portable.passes import foreign, matching
-from portable.passes.chlo import broadcasting
 from portable.passes.general.subexpressions import merge_equal_ops
-from portable.passes.legalize import casts
-from portable.passes.legalize.producers import SIZES
 from portable.passes.optimization import control_flow, folding
 from portable.passes.optimization.optimizer import optimize
 from portable.passes.registry import Option, register
 from portable.passes.rules import Builder, Replacement, Rules
 
-_CONSTANT = "arith.constant"
-_SCALARS = (ir.IntegerType, type(ir.INDEX), ir.FloatType)
-_COMPUTING = Rules(SIZES, folding.RULES)
-RULES = Rules()
-RULES("case")(control_flow.constant_branch)
-RULES("chlo.constant")(broadcasting.constant)
-RULES(casts.CAST, "tensor.cast")(casts.cast_and_back)
+_CAST = "builtin.unrealized_conversion_cast"
+_RULES = Rules()
+_RULES("case")(control_flow.constant_branch)
 
 NO_EFFECT = "no effect here: it steers MLIR's search"
 
@@ -37,39 +31,25 @@ NO_EFFECT = "no effect here: it steers MLIR's search"
 )
 def canonicalize(module: ir.Op, cse_between_iterations: bool, **_: object) -> ir.Op:
     """Drop unused ops, merge constants, take a case on a constant, and fold known sizes."""
-    module = optimize(foreign.checked(module), RULES, False, folding.ELEMENT_LIMIT, False)
+    rules, forms = _RULES, {op.form for op in module.walk()}
+    if any(form.dialect in PRODUCER_DIALECTS or form.name == _CAST for form in forms):
+        from portable.passes.general import scalars
+
+        rules = Rules(rules, scalars.RULES)
+    module = optimize(foreign.checked(module), rules, False, folding.ELEMENT_LIMIT, False)
     return merge_equal_ops(module) if cse_between_iterations else module
 
 
-@RULES("chlo.constant_like")
-def static_constant_like(b: Builder, op: ir.Op) -> Replacement:
+@_RULES("chlo.constant", "chlo.constant_like")
+def static_constant(b: Builder, op: ir.Op) -> Replacement:
+    from portable.passes.chlo import broadcasting
+
+    if op.name == "chlo.constant":
+        return broadcasting.constant(b, op)
     return broadcasting.constant_like(b, op) if matching.is_static(op.type) else None
 
 
-@RULES("shape.shape_of")
-def static_shape(b: Builder, op: ir.Op) -> Replacement:
-    given = op.operands[0].type
-    if not (isinstance(given, ir.TensorType) and given.is_static):
-        return None
-    sizes = ir.DenseAttr.of_integers(given.shape, (given.rank,), ir.INDEX)
-    return b.op("shape.const_shape", shape=sizes, type=op.type) if sizes.type is op.type else None
-
-
-@RULES(*SIZES.by_name.keys() - {_CONSTANT, casts.CAST})
-def known_scalar(b: folding.Folder, op: ir.Op) -> Replacement:
-    """Computed as the StableHLO that it stands for."""
-    if op.regions or not op.form.is_plain or type(op.type) not in _SCALARS:
-        return None
-    folder = folding.Folder(_COMPUTING, b.effects, fold_float=True)
-    if (known := matching.constant(casts.cast_in(folder, op, folder.emit(op)[0]))) is None:
-        return None
-    (bits,), scalar = known.integers(), op.type
-    if isinstance(scalar, ir.FloatType):
-        return b.op(_CONSTANT, value=ir.FloatAttr(bits, scalar), type=scalar)
-    return b.op(_CONSTANT, value=ir.IntegerAttr(bits, scalar), type=scalar)
-
-
-@RULES("func.call_indirect")
+@_RULES("func.call_indirect")
 def call_of_constant(b: Builder, op: ir.Op) -> Replacement:
     if not (named := ir.producer(op.operands[0])) or named.name != "func.constant":
         return None

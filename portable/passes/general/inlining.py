@@ -13,7 +13,7 @@ from portable.ir.rewriter import Rewriter
 from portable.passes import carrying, cleanup, pipeline
 from portable.passes.call_graph import is_private, references
 from portable.passes.general.canonical import NO_EFFECT
-from portable.passes.registry import Option, register_whole
+from portable.passes.registry import Option, Pass, register_whole
 from portable.passes.shardings import HLO, SDY
 
 # Frontend attributes address a call as a whole: they run it on the host, or mark it for Shardy.
@@ -31,9 +31,12 @@ def inline(
     program: ir.Program, default_pipeline: str, op_pipelines: str, inlining_threshold: int, **_: str
 ) -> ir.Program:
     """Replace calls by the bodies of their functions, and drop those that are then unused."""
-    afterwards = pipeline.parse(op_pipelines or default_pipeline)
-    module = cleanup.each_module(program.root, partial(_inline, threshold=inlining_threshold))
-    return pipeline.apply(pipeline.finish(module).in_vhlo(program.vhlo_version), afterwards)
+
+    def each_module(module: ir.Op) -> ir.Op:
+        return cleanup.each_module(module, partial(_inline, threshold=inlining_threshold))
+
+    first = pipeline.Step(Pass("inline", "", (), each_module), {})
+    return pipeline.apply(program, [first, *pipeline.parse(op_pipelines or default_pipeline)])
 
 
 def _inline(module: ir.Op, threshold: int) -> ir.Op:

@@ -3,30 +3,15 @@
 from __future__ import annotations
 
 import itertools
-import math
 from collections.abc import Sequence
 
-import numpy as np
-
-from portable import interpreter, ir, opset
-from portable.errors import PortableError
-from portable.ir import arrays
-from portable.ir.arrays import Array
+from portable import ir
 from portable.passes import matching
 from portable.passes.effects import Effects
 from portable.passes.rules import Builder, Replacement, Rules
 
 ELEMENT_LIMIT = 65536
 
-_ELEMENTWISE = [
-    *(
-        n
-        for n, op in opset.OPS.items()
-        if "elementwise" in op.traits and n.startswith("stablehlo.")
-    ),
-    "stablehlo.clamp",
-    "stablehlo.select",
-]
 # Each element of the result is an element of the first operand.
 _PICKING = ("dynamic_slice", "gather", "reverse", "slice", "transpose")
 _COMBINING = ("concatenate", "dynamic_update_slice", "pad")
@@ -49,6 +34,16 @@ class Folder(Builder):
         self.effects = effects
         self.fold_float = fold_float
         self.limit = limit
+        self._evaluated: dict[tuple[object, ...], list[ir.DenseAttr] | None] = {}
+
+    def evaluate(self, op: ir.Op, values: Sequence[ir.DenseAttr]) -> list[ir.DenseAttr] | None:
+        """Computes an op on constants. A program asks for the same sizes again and again."""
+        key = (op.form, op.regions, *values)
+        if key not in self._evaluated:
+            from portable.passes.optimization import evaluation
+
+            self._evaluated[key] = evaluation.evaluate(op, values)
+        return self._evaluated[key]
 
     def filled(self, type: ir.Type, byte: int = 0) -> ir.Value | None:
         """A tensor of zeros, or of true with a `byte` of 1, if the type is static."""
@@ -64,7 +59,9 @@ class Folder(Builder):
 @TRIVIAL("get_dimension_size")
 def static_dimension_size(b: Folder, op: ir.Op) -> Replacement:
     size = op.operands[0].shape[op.form.integer("dimension")]
-    return b.constant(size, ir.I32) if 0 <= size <= ir.I32.max else None
+    return (
+        b.dense(ir.DenseAttr.of_integers([size], (), ir.I32)) if 0 <= size <= ir.I32.max else None
+    )
 
 
 @TRIVIAL("iota")
@@ -135,7 +132,7 @@ def moved_constants(b: Folder, op: ir.Op) -> Replacement:
 
 
 @TRIVIAL("select")
-@_COMPUTED(*_ELEMENTWISE, "chlo.erf")
+@_COMPUTED(*matching.ELEMENTWISE, "chlo.erf")
 def elementwise_constants(b: Folder, op: ir.Op) -> Replacement:
     values = _constants(op)
     if not values or not (op.name == "stablehlo.select" or _may_compute(b, op)):
@@ -145,7 +142,7 @@ def elementwise_constants(b: Folder, op: ir.Op) -> Replacement:
     scalars = [dense.with_type(dense.type.with_shape(())) for dense in values]
     arguments = [ir.Argument(dense.type) for dense in scalars]
     scalar = ir.make_op(op.name, op.form.attributes, arguments, [op.tensor.with_shape(())])
-    results = _evaluate(scalar, scalars)
+    results = b.evaluate(scalar, scalars)
     return b.dense(results[0].with_type(op.tensor)) if results else None
 
 
@@ -160,7 +157,7 @@ def idempotent_reduction_of_splat(b: Folder, op: ir.Op) -> Replacement:
     values, step = _constants(op), matching.reducer(op.regions[0])
     if not values or not values[0].is_splat or not _may_compute(b, op):
         return None
-    if combines_nothing(op) or not op.operands[0].tensor.size:
+    if matching.combines_nothing(op) or not op.operands[0].tensor.size:
         return None
     if step is None or step.name not in _IDEMPOTENT or step.type is not values[1].type:
         return None
@@ -174,19 +171,13 @@ def reduced_constants(b: Folder, op: ir.Op) -> Replacement:
     if not values or not _may_compute(b, op) or ir.captured(body):
         return None
     for inner in body.ops[:-1]:
-        plain = inner.name == "stablehlo.constant" or inner.name in _ELEMENTWISE
+        plain = inner.name == "stablehlo.constant" or inner.name in matching.ELEMENTWISE
         if not plain or not _may_compute(b, inner) or inner.tensor.rank:
             return None
     return _fold(b, op, values)
 
 
 RULES = Rules(_COMPUTED, TRIVIAL)
-
-
-def combines_nothing(reduce: ir.Op) -> bool:
-    """Whether each result has one input element. The specification lets a runtime leave out the
-    initial value then: XLA does, and the interpreter does not."""
-    return all(reduce.operands[0].shape[d] == 1 for d in reduce.form.integers("dimensions"))
 
 
 def _constants(op: ir.Op) -> list[ir.DenseAttr] | None:
@@ -214,45 +205,5 @@ def _may_compute(b: Folder, op: ir.Op) -> bool:
 def _fold(b: Folder, op: ir.Op, values: Sequence[ir.DenseAttr]) -> Replacement:
     if any(value.tensor.size > b.limit for value in (*op.operands, *op.results)):
         return None
-    results = _evaluate(op, values)
+    results = b.evaluate(op, values)
     return [b.dense(result) for result in results] if results else None
-
-
-def _evaluate(op: ir.Op, values: Sequence[ir.DenseAttr]) -> list[ir.DenseAttr] | None:
-    try:
-        operands = [arrays.to_array(dense) for dense in values]
-        if op.name == "chlo.erf":
-            results = [np.vectorize(math.erf, otypes=[float])(operands[0].astype(float))]
-        else:
-            results = interpreter.evaluate(op, operands)
-        with np.errstate(all="ignore"):
-            if _is_left_to_runtime(op, operands, results):
-                return None
-        return [arrays.from_array(array, r.element) for array, r in zip(results, op.results)]
-    except PortableError:  # A type that NumPy cannot hold, such as tf32.
-        return None
-
-
-def _is_left_to_runtime(op: ir.Op, operands: Sequence[Array], results: Sequence[Array]) -> bool:
-    """Whether runtimes may differ from the interpreter here, so that a fold would pick a side."""
-    source, target = op.operands[0].element, op.results[0].element
-    if op.name in ("stablehlo.divide", "stablehlo.remainder") and isinstance(
-        target, ir.IntegerType
-    ):
-        dividend, divisor = (operand.astype(object) for operand in operands)
-        return bool(np.any((divisor == 0) | ((divisor == -1) & (dividend == target.min))))
-    if op.name == "stablehlo.reduce" and combines_nothing(op):
-        return not all(np.array_equal(x.ravel(), y.ravel()) for x, y in zip(operands, results))
-    if op.name == "stablehlo.compare" and op.form.enum("compare_type", "") == "UNSIGNED":
-        # XLA goes by the element type, and libStablehlo's folder by the attribute.
-        return bool(np.any((operands[0] < 0) != (operands[1] < 0)))
-    if op.name == "stablehlo.convert":
-        if matching.is_integer(source) or not isinstance(target, ir.IntegerType) or target is ir.I1:
-            return False
-        whole = np.trunc(operands[0].astype(complex).real)
-        return not np.all((whole >= float(target.min)) & (whole < float(target.max + 1)))
-    if len(operands) == 1 and op.name in _ELEMENTWISE and isinstance(target, ir.FloatType):
-        # A pole or a domain error, such as log(0) or sqrt(-1).
-        finite, answer = np.isfinite(operands[0].astype(complex)), results[0].astype(float)
-        return bool(np.any(np.isnan(answer) | (np.isinf(answer) & finite)))
-    return False

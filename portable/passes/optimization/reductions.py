@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from portable import ir
 from portable.passes import matching
 from portable.passes.optimization.algebra import COMMUTATIVE, is_neutral
-from portable.passes.optimization.folding import combines_nothing
 from portable.passes.optimization.narrowing import emit_narrowed, narrowed_region
 from portable.passes.optimization.optimizer import Optimizer
 from portable.passes.rules import Replacement, Rules
@@ -41,7 +40,7 @@ def reduction_that_ignores_its_inputs(b: Optimizer, op: ir.Op) -> Replacement:
     body, input = op.regions[0], op.operands[0].tensor
     if len(body.ops) > 1 or not set(body.returned).isdisjoint(body.arguments):
         return None
-    runs = input.is_static and input.size and not combines_nothing(op)
+    runs = input.is_static and input.size and not matching.combines_nothing(op)
     return _broadcast_to_results(b, op, body.returned) if runs else None
 
 

@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from portable import ir, opset
 from portable.errors import PortableError
 from portable.passes import carrying, matching
 from portable.passes.call_graph import CALLEE
+from portable.passes.effects import Effects
 from portable.passes.optimization import control_flow, folding
 from portable.passes.optimization.folding import Folder
 from portable.passes.refinement import inference
 from portable.passes.refinement.arguments import WRAPPER
 from portable.passes.rules import Builder, Replacement, Rules
-
-if TYPE_CHECKING:
-    from portable.passes.refinement.calls import Specializer
 
 _CASTS = Rules()
 
@@ -45,10 +43,21 @@ def _takes_any_shape(form: ir.Form) -> bool:
     )
 
 
+class Calls(Protocol):
+    """What the refiners of one module's functions share, and leave each call to."""
+
+    rules: Rules
+    effects: Effects
+    functions: dict[str, ir.Op]
+    thorough: bool
+
+    def visit(self, caller: Refiner, call: ir.Op, old: ir.Form) -> Sequence[ir.Value]: ...
+
+
 class Refiner(Folder):
     refining = True
 
-    def __init__(self, calls: Specializer, depth: int) -> None:
+    def __init__(self, calls: Calls, depth: int) -> None:
         super().__init__(calls.rules, calls.effects)
         self.calls = calls
         self.depth = depth

@@ -9,7 +9,6 @@ from portable.errors import Lines, PortableError
 from portable.ir.locations import describe
 from portable.opset.verifier import PRODUCER_DIALECTS
 from portable.passes import call_graph, cleanup, dynamism, matching, pipeline
-from portable.passes.legalize import producers
 from portable.passes.optimization import dynamic_shapes
 from portable.passes.optimization.folding import Folder
 from portable.passes.refinement import assertions, float_sizes, jax_calls, refiner
@@ -78,10 +77,12 @@ RULES = Rules(
 
 @host.step
 def refine(program: ir.Program, types: str) -> ir.Program:
-    """The static program for these argument types; refused if anything stays dynamic."""
+    """Gives the static program for these argument types, and refuses if anything stays dynamic."""
     module = refine_arguments(program.root, types)
     name = entry_function(module).form.string("sym_name")
     if _uses(module, *PRODUCER_DIALECTS):
+        from portable.passes.legalize import producers
+
         module = producers.for_refining(module)
     module = cleanup.remove_dead(Specializer(module, RULES, thorough=True).run())
     module = cleanup.merge_constants(cleanup.remove_uncalled(module, keep=name))
@@ -89,8 +90,11 @@ def refine(program: ir.Program, types: str) -> ir.Program:
     if _SYMBOLIC in module.form.attributes:
         form = module.form.updated({_SYMBOLIC: ir.FALSE})
         module = ir.Op(form, (), module.regions, module.location)
-    static = pipeline.finish(module)
-    return pipeline.run(static, "chlo-legalize-to-stablehlo") if _uses(module, "chlo") else static
+    if _uses(module, "chlo"):
+        from portable.passes.chlo import legalize_chlo
+
+        module = legalize_chlo(module)
+    return pipeline.finish(module)
 
 
 def _uses(module: ir.Op, *dialects: str) -> bool:
@@ -130,9 +134,12 @@ def _blockers(function: ir.Op, is_entry: bool) -> Iterator[str]:
             fault = "has an operand that is not a constant"
         else:
             continue
-        target = form.string("call_target_name", "")
-        where = describe(op.location)
-        yield f"{where and f'{where}: '}{op.name}{target and f' @{target}'} in @{name} {fault}"
+        blocker = op.name
+        if target := form.string("call_target_name", ""):
+            blocker += f" @{target}"
+        if where := describe(op.location):
+            blocker = f"{where}: {blocker}"
+        yield f"{blocker} in @{name} {fault}"
 
 
 def _passes_on(op: ir.Op) -> bool:

@@ -2,7 +2,8 @@
 
 import pytest
 
-from portable.passes import optimization, refinement
+from portable.passes.optimization import passes as optimization
+from portable.passes.refinement import passes as refinement
 from tests.passes.optimizing import cases
 from tests.passes.optimizing.support import (
     FOLD,
