@@ -26,7 +26,8 @@ class Mapping(mmap.mmap):
         return super().__new__(cls, file.fileno(), 0, access=mmap.ACCESS_READ)
 
     def __init__(self, file: IO[bytes], status: os.stat_result) -> None:
-        self.status, self._name = status, name_of(file)
+        self.status = status
+        self._name = name_of(file)
         self._path = places.real(self._name) if self._name else ""
         self._head = self[:4096]  # `cp -p` may keep both the size and the time.
         _live.add(self)
@@ -61,11 +62,14 @@ def check_unchanged(view: memoryview) -> None:
 
 
 def is_mapped(file: Any) -> bool:
+    """Whether weights are still read from this open file."""
+    if not _live:
+        return False
     try:
-        status = os.fstat(file.fileno()) if _live else None
+        status = os.fstat(file.fileno())
     except (AttributeError, OSError):
         return False
-    same = (held for held in list(_live) if status and os.path.samestat(status, held.status))
+    same = (held for held in list(_live) if os.path.samestat(status, held.status))
     return not all(held.has_changed() for held in same)
 
 

@@ -15,12 +15,14 @@ from typing import IO, Any, TypeAlias
 from portable.errors import PortableError
 
 Path: TypeAlias = str | os.PathLike[str]
-"""Or a URL."""
+"""A path may also be a URL."""
 Source: TypeAlias = bytes | bytearray | memoryview | mmap.mmap | Path | IO[bytes]
 Destination: TypeAlias = Path | IO[bytes]
 Pieces: TypeAlias = Iterable[bytes | memoryview]
 
 PIECE = 1 << 20
+HEAD = 4096
+"""So many of a file's first bytes are read to tell what it is."""
 
 # Any other part of a query may be what grants access.
 _PLAIN_QUERY = r"(?:download|file|filename|id|name|path|raw|ref|revision|v|version|versionId)="
@@ -40,12 +42,12 @@ def reusing_connections() -> Iterator[None]:
 
 
 def path_of(place: object) -> str:
-    """The path or URL itself, to open; empty for bytes and streams."""
+    """Return the path or URL itself, to open. Bytes and streams have an empty one."""
     return os.fsdecode(place) if isinstance(place, str | os.PathLike) else ""
 
 
 def name_of(place: object) -> str:
-    """What messages and reports call it; empty where it has no name."""
+    """Return what messages and reports call it, which is empty if it has no name."""
     name = _spelled(place)
     return without_secrets(name) if is_url(name) else name
 
@@ -62,7 +64,7 @@ def is_url(name: str) -> bool:
 
 
 def without_secrets(text: str) -> str:
-    """Hides the credentials and the queries of the URLs in a text."""
+    """Hide the credentials and the queries of the URLs in a text."""
     # A password is not always quoted as it should be, so it may hold a slash or an @.
     password = r"[^/:@\s]*:(?![:/]|\d+[^\w@])[^@]*@"
     text = re.sub(rf"://(?:{password}(?:[^/?]*@)?|[^/?]*@)", "://***@", text)
@@ -73,7 +75,7 @@ def without_secrets(text: str) -> str:
 
 
 def split_url(url: str) -> tuple[str, str]:
-    """Up to the end of the path, and what follows it: a query, or the archive that it is in."""
+    """Cut a URL where its path ends. What follows is a query, or the archive that it is in."""
     start = url.find("://") + 1
     stop = r"\?|::" if url[:start].endswith(("http:", "https:")) else "::"
     end = re.compile(stop).search(url, start) if start else None
@@ -82,7 +84,9 @@ def split_url(url: str) -> tuple[str, str]:
 
 def base_name(place: object) -> str:
     name = _spelled(place)
-    return os.path.basename((split_url(name)[0] if is_url(name) else name).rstrip("/" + os.sep))
+    if is_url(name):
+        name = split_url(name)[0]
+    return os.path.basename(name.rstrip("/" + os.sep))
 
 
 def suffix_of(place: object) -> str:
@@ -109,7 +113,7 @@ def is_program_text(name: str) -> bool:
 
 
 def check_path(name: str) -> None:
-    """For names that `open` would refuse with a ValueError."""
+    """Raise an OSError for a name that `open` would refuse with a ValueError."""
     try:
         if b"\0" in os.fsencode(name):
             raise OSError(errno.EINVAL, "a path cannot hold a NUL")
@@ -120,7 +124,7 @@ def check_path(name: str) -> None:
 
 
 def absolute(path: str) -> str:
-    """For a worker, which may run in another folder. `..` stays, as it may follow a link."""
+    """Make a path absolute. Any `..` stays in it, since it may follow a link."""
     if os.path.isabs(path):
         return path
     try:
@@ -133,8 +137,20 @@ def real(path: str) -> str:
     return os.path.realpath(absolute(path))
 
 
+def is_below(path: str, folder: str) -> bool:
+    """Whether a path lies inside a folder, going by their spelling alone."""
+    return path.startswith(os.path.join(folder, ""))
+
+
+def without_file_scheme(place: str) -> str:
+    """Return the path that a `file://` URL stands for, and any other place as it is."""
+    if place.startswith(("file://", "local://")) and "::" not in place:
+        return os.path.expanduser(place.partition("://")[2])
+    return place
+
+
 def located(place: object) -> str:
-    """A URL or an absolute path; empty for bytes and streams."""
+    """Return a URL or an absolute path. Bytes and streams have an empty one."""
     path = path_of(place)
     return absolute(path) if path and not is_url(path) else path
 

@@ -44,8 +44,9 @@ class Pool:
             if self._processes:
                 import multiprocessing
 
-                for worker in multiprocessing.active_children() if failure else ():
-                    worker.terminate()
+                if failure:
+                    for worker in multiprocessing.active_children():
+                        worker.terminate()
                 self._processes.shutdown()
                 self._processes = None  # Frees its semaphores before a signal ends us.
 

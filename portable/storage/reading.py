@@ -25,8 +25,22 @@ def read(source: Source) -> memoryview:
     return _view(source)
 
 
+def head(path: str) -> bytes:
+    """Return the first bytes of a file or a URL, or none if it cannot be read."""
+    try:
+        if not places.is_url(path):
+            with open(path, "rb") as local:
+                return local.read(places.HEAD)
+        from portable.storage import remote
+
+        with remote.opened(path) as file:
+            return file.read(places.HEAD)
+    except (OSError, PortableError):
+        return b""
+
+
 def folder(source: Source) -> Folder | None:
-    """None for a file, a stream or bytes."""
+    """Return the folder that a source names, or None for a file, a stream or bytes."""
     path = places.path_of(source)
     if places.is_url(path):
         from portable.storage import remote
@@ -36,7 +50,7 @@ def folder(source: Source) -> Folder | None:
 
 
 def folder_at(place: str) -> Folder:
-    """The folder that had this `place`. Nothing is asked of it yet."""
+    """Return the folder that had this `place`. Nothing is asked of it yet."""
     if places.is_url(place):
         from portable.storage import remote
 
@@ -45,7 +59,7 @@ def folder_at(place: str) -> Folder:
 
 
 def parent(source: Source, levels: int = 1) -> Folder | None:
-    """The folder that a named file lies in, so many levels up."""
+    """Return the folder that a named file lies in, so many levels up."""
     path = places.path_of(source)
     if places.is_url(path):
         from portable.storage import remote

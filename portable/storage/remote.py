@@ -18,7 +18,7 @@ from portable.storage.places import split_url
 
 @contextlib.contextmanager
 def _reaching(url: str, verb: str = "read") -> Iterator[tuple[Any, str]]:
-    """The file system and the path in it."""
+    """Yield the file system and the path in it, and turn its failures into refusals."""
     name = places.name_of(url)
     try:
         import fsspec
@@ -42,7 +42,8 @@ def _reaching(url: str, verb: str = "read") -> Iterator[tuple[Any, str]]:
 def _connected(fsspec: Any, url: str) -> Any:
     if _is_web(url):
         return fsspec.core.url_to_fs(url)
-    (head, archive), known = split_url(url), places.connections.get()
+    head, archive = split_url(url)
+    known = places.connections.get()
     scheme, _, path = head.partition("://")
     key = scheme + (archive or "://" + path.partition("/")[0])
     if known and key in known:
@@ -87,7 +88,7 @@ def is_folder(url: str) -> bool:
 
 
 def join(url: str, member: str) -> str:
-    """Keeps the host, the credentials, the query and the archive."""
+    """Name a folder's member, with the same host, credentials, query and archive."""
     head, tail = split_url(url)
     spelled = quote(member, errors="surrogateescape") if _is_web(url) else member
     return f"{head.removesuffix('/')}/{spelled}{tail}"
@@ -99,10 +100,11 @@ def parent(url: str, levels: int) -> str:
 
 
 def matches(url: str) -> list[str] | None:
-    """What a pattern matches, or None if this is no pattern. Folders end in `/`."""
+    """Return what a pattern matches, or None if this is no pattern. Folders end in `/`."""
     head, tail = split_url(url)
     # A password may hold a star.
-    if not (magic := re.search(r"(?<=/)(?!(?<=//)[^/]*@)[^/]*[*?[].*", head)):
+    magic = re.search(r"(?<=/)(?!(?<=//)[^/]*@)[^/]*[*?[].*", head)
+    if not magic or _exists(url):
         return None
     base = head[: magic.start()] + tail
     with _reaching(base) as (system, root):
@@ -111,13 +113,21 @@ def matches(url: str) -> list[str] | None:
     return sorted(join(base, name) for name in _relative(base, root, found.values()))
 
 
+def _exists(url: str) -> bool:
+    """Whether what looks like a pattern is a name. A web server may answer to any name."""
+    if _is_web(url) or "*" in url:
+        return False
+    with _reaching(url) as (system, path):
+        return bool(system.exists(path))
+
+
 def _relative(url: str, root: str, listing: Any) -> Iterator[str]:
     for entry in listing:
         name = entry["name"].lstrip("/").removeprefix(root.strip("/")).strip("/")
         if _is_web(url):
             name = "" if re.search("[?#:]", name) else unquote(name, errors="surrogateescape")
         if is_member_name(name):
-            yield name + "/" * (entry["type"] == "directory")
+            yield f"{name}/" if entry["type"] == "directory" else name
 
 
 class RemoteFolder(Folder):
@@ -125,7 +135,8 @@ class RemoteFolder(Folder):
         return join(self.place, member)
 
     def entries(self, under: str = "") -> list[str]:
-        with _reaching(url := self.place_of(under)) as (system, path):
+        url = self.place_of(under)
+        with _reaching(url) as (system, path):
             return list(set(_relative(url, path, system.ls(path, detail=True))))
 
     def has(self, member: str) -> bool:
@@ -155,7 +166,7 @@ def make_folder(url: str) -> None:
 
 @contextlib.contextmanager
 def replacing(url: str) -> Iterator[IO[bytes]]:
-    """Writes under another name and then renames, so that no reader meets a part."""
+    """Write under another name and then renames, so that no reader meets a part."""
     if _is_web(url) or "::" in url:
         reason = "cannot write it: a file on a web server or in an archive cannot be replaced whole"
         raise PortableError("io", reason, places.name_of(url), "Write a local file, and upload it.")
@@ -166,8 +177,18 @@ def replacing(url: str) -> Iterator[IO[bytes]]:
         try:
             with system.open(partial, "wb") as file:
                 yield file
-            system.mv(partial, path)
+            _move(system, partial, path)
         except BaseException:
             with contextlib.suppress(Exception):
                 system.rm_file(partial)
             raise
+
+
+def _move(system: Any, old: str, new: str) -> None:
+    """fsspec's general `mv` takes names for patterns. A back end without `cp_file` has its own."""
+    if set(old) & set("*?["):
+        with contextlib.suppress(NotImplementedError):
+            system.cp_file(old, new)
+            system.rm_file(old)
+            return
+    system.mv(old, new)
