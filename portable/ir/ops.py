@@ -7,8 +7,9 @@ None ever changes, and values keep no list of their uses.
 from __future__ import annotations
 
 import weakref
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
+from operator import attrgetter
 from typing import Final
 
 from portable.errors import Code, PortableError
@@ -16,6 +17,8 @@ from portable.ir.attributes import DictAttr
 from portable.ir.forms import Form, ranked
 from portable.ir.locations import UNKNOWN, Location, describe
 from portable.ir.types import TensorType, Type
+
+_FORM = attrgetter("form")
 
 
 class Value:
@@ -91,8 +94,8 @@ class Op(Value):
         self.operands: Final = operands
         self.regions: Final = regions
         self.location: Final = location
-        if not form.is_plain and len(types := form.result_types) > 1:
-            self._results = tuple([Result(self, i, t) for i, t in enumerate(types)])
+        if not form.is_plain and len(form.result_types) > 1:
+            self._results = tuple([Result(self, i, t) for i, t in enumerate(form.result_types)])
 
     @property
     def name(self) -> str:
@@ -101,7 +104,9 @@ class Op(Value):
     @property
     def results(self) -> tuple[Value, ...]:
         count = len(self.form.result_types)
-        return (self,) * count if count < 2 else self._results
+        if count == 1:
+            return (self,)
+        return self._results if count else ()
 
     def walk(self) -> Iterator[Op]:
         """This op and all inside it, in the order of the text."""
@@ -114,6 +119,10 @@ class Op(Value):
                     break
             else:
                 stack.pop()
+
+    def forms(self) -> Collection[Form]:
+        """The forms of this op and of all inside it, once each, in the order of the text."""
+        return dict.fromkeys(map(_FORM, self.walk()))
 
     def error(self, code: Code, reason: str, hint: str = "") -> OpError:
         error = OpError(code, f"{self.name}: {reason}", describe(self.location), hint)

@@ -1,4 +1,4 @@
-"""The one rewriter. It builds a new module op by op, and leaves the old one as it was.
+"""The rewriter builds a new module op by op, and leaves the old one as it was.
 
 Definitions come before uses, so one forward walk reaches a fixed point: when an op is offered to
 `rewrite`, its operands and regions are already rewritten, and so is each op that a rewrite emits.
@@ -27,7 +27,8 @@ class Rewriter:
         self.block: list[Op] = []
         """The ops of the region being built."""
         self.location: Location = UNKNOWN
-        """Of the op being replaced; the replacing ops take it."""
+        """That of the op being replaced, which the replacing ops take."""
+        self._needs_visit: dict[Form, bool] = {}
 
     def run(self, op: Op) -> Op:
         """Rewrite a module, or one function."""
@@ -39,6 +40,10 @@ class Rewriter:
         """Emit ops and return the values that replace `op`'s results; None keeps it."""
         return None
 
+    def needs_visit(self, form: Form) -> bool:
+        """A plain op for which this is false is only copied, which takes half the time."""
+        return True
+
     def visit(self, op: Op) -> Sequence[Value]:
         """Emit the counterpart of an old op."""
         return self.emit(self.copy(op, op.regions and map(self.region, op.regions)))
@@ -46,7 +51,7 @@ class Rewriter:
     def copy(
         self, op: Op, regions: Iterable[Region], result_types: Iterable[Type] | None = None
     ) -> Op:
-        """An old op on the new values, not yet emitted."""
+        """Gives an old op on the new values, and does not emit it."""
         operands = tuple(map(self.values.get, op.operands, op.operands))
         form, types = op.form, tuple(map(_TYPE, operands))
         if types != form.operand_types or result_types is not None:
@@ -90,27 +95,65 @@ class Rewriter:
             self.block = outer
 
     def _visit_all(self, region: Region, ops: Iterable[Op], arguments: Sequence[Value]) -> None:
-        values, visit = self.values, self.visit
+        values, visit, needs_visit = self.values, self.visit, self._needs_visit
         values.update(zip(region.arguments, arguments))
         for op in ops:
-            if op.form.is_plain:
+            form = op.form
+            if not form.is_plain:
+                values.update(zip(op.results, visit(op), strict=True))
+                continue
+            if form not in needs_visit:
+                needs_visit[form] = self.needs_visit(form)
+            if needs_visit[form]:
                 (values[op],) = visit(op)
             else:
-                values.update(zip(op.results, visit(op), strict=True))
+                values[op] = copy = Rewriter.copy(self, op, ())
+                self.block.append(copy)
+
+
+class Editor:
+    """Removes, merges and moves ops, and changes no type. It shares each op that stays as it is.
+
+    Override `ops` to choose a region's ops, and put what stands for a merged one in `values`.
+    """
+
+    def __init__(self) -> None:
+        self.values: dict[Value, Value] = {}
+        """The new value for each old one that has changed."""
+
+    def ops(self, old: Region) -> Iterable[Op]:
+        return map(self.op, old.ops)
+
+    def region(self, old: Region) -> Region:
+        ops = tuple(self.ops(old))
+        return old if ops == old.ops else Region(old.arguments, ops)
+
+    def op(self, old: Op) -> Op:
+        values = self.values
+        operands = tuple(map(values.get, old.operands, old.operands))
+        regions = old.regions and tuple(map(self.region, old.regions))
+        if operands == old.operands and regions == old.regions:
+            return old
+        new = Op(old.form, operands, regions, old.location)
+        if old.form.is_plain:
+            values[old] = new
+        else:
+            values.update(zip(old.results, new.results))
+        return new
 
 
 def without(root: Op, dropped: Collection[Op]) -> Op:
-    """A copy that lacks these ops, whose results no other op uses."""
+    """Gives the root without these ops, whose results no other op uses."""
 
-    class Filter(Rewriter):
-        def visit(self, op: Op) -> Sequence[Value]:
-            return op.results if op in dropped else super().visit(op)
+    class Filter(Editor):
+        def ops(self, old: Region) -> Iterable[Op]:
+            return [self.op(op) for op in old.ops if op not in dropped]
 
-    return Filter().run(root) if dropped else root
+    return Filter().op(root) if dropped else root
 
 
 def without_unused(root: Op, removable: Callable[[Op], bool]) -> Op:
-    """A copy that lacks the removable ops whose results nothing needs."""
+    """Gives the root without the removable ops whose results nothing needs."""
     used: set[Value] = set()
     unused: set[Op] = set()
 

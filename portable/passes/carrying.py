@@ -63,6 +63,8 @@ def shape_cast(value: ir.Value, type: ir.Type, location: ir.Location) -> ir.Op:
 
 def most_specific(declared: ir.Type, learned: ir.Type) -> ir.Type:
     """`declared` with the sizes and bounds that `learned` adds. A size ends a dimension's bound."""
+    if learned is declared:
+        return declared
     if isinstance(declared, ir.TupleType) and isinstance(learned, ir.TupleType):
         return ir.TupleType(map(most_specific, declared.types, learned.types))
     if not isinstance(learned, ir.TensorType):

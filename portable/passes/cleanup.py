@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 
 from portable import ir
-from portable.ir.rewriter import Rewriter, without, without_unused
+from portable.ir.rewriter import Editor, without_unused
 from portable.passes.call_graph import is_private, reachable, references
 from portable.passes.effects import Effects
 
@@ -14,19 +14,23 @@ _DEFINITIONS = ("func.func", "ml_program.global")
 
 
 def remove_dead(module: ir.Op, assume_pure: bool = False) -> ir.Op:
-    """Without the pure ops that nothing uses."""
+    """Removes the pure ops that nothing uses."""
     return without_unused(module, Effects(module, assume_pure).is_removable)
 
 
 def remove_uncalled(module: ir.Op, keep: str = "main") -> ir.Op:
-    """Without the private functions and globals that nothing public reaches."""
+    """Removes the private functions and globals that nothing public reaches."""
     members = module.regions[0].ops
     named = {op.form.string("sym_name"): op for op in members if op.name in _DEFINITIONS}
     kept = {keep, *references([module.form])}
     private = {op for name, op in named.items() if is_private(op) and name not in kept}
     roots = [op for op in members if op not in private and op.name != module.name]
     reached = reachable(named, roots)
-    return without(module, private.difference(reached))
+    if private <= reached.keys():
+        return module
+    # Definitions have no results, so no other op changes.
+    body = ir.Region((), [op for op in members if op not in private or op in reached])
+    return ir.Op(module.form, (), (body,), module.location)
 
 
 def each_module(module: ir.Op, rewrite: Callable[[ir.Op], ir.Op]) -> ir.Op:
@@ -37,21 +41,17 @@ def each_module(module: ir.Op, rewrite: Callable[[ir.Op], ir.Op]) -> ir.Op:
 
 
 def merge_constants(module: ir.Op) -> ir.Op:
-    """With one of each constant, at the start of its region."""
-    return _ConstantMerger().run(module)
+    """Leaves one of each constant, at the start of its region."""
+    return _ConstantMerger().op(module)
 
 
-class _ConstantMerger(Rewriter):
-    def __init__(self) -> None:
-        super().__init__()
-        self._constants: list[dict[ir.Form, ir.Op]] = []
-
-    def region(self, old: ir.Region, argument_types: Iterable[ir.Type] | None = None) -> ir.Region:
-        self._constants.append({})
-        others = super().region(old, argument_types)
-        return ir.Region(others.arguments, [*self._constants.pop().values(), *others.ops])
-
-    def rewrite(self, op: ir.Op) -> Sequence[ir.Value] | None:
-        if op.name != _CONSTANT or op.form.is_elided:
-            return None
-        return (self._constants[-1].setdefault(op.form, op),)
+class _ConstantMerger(Editor):
+    def ops(self, old: ir.Region) -> Iterable[ir.Op]:
+        constants: dict[ir.Form, ir.Op] = {}
+        others = []
+        for op in old.ops:
+            if op.form.name == _CONSTANT and not op.form.is_elided:
+                self.values[op] = constants.setdefault(op.form, op)
+            else:
+                others.append(self.op(op))
+        return [*constants.values(), *others]

@@ -53,6 +53,7 @@ class Builder(Rewriter):
         self.rules = rules
         self._checker = FormChecker()
         self._valid: set[ir.Form] = set()
+        self._constants: dict[ir.DenseAttr, ir.Form] = {}
         self._started = ""
         """While the body of an async_start is rewritten: the name of its one op."""
 
@@ -151,8 +152,11 @@ class Builder(Rewriter):
         return self._emit_new(form, operands, form.result_types, regions)
 
     def dense(self, value: ir.DenseAttr) -> ir.Value:
-        value = matching.plain(value)
-        form = ir.Form("stablehlo.constant", ir.DictAttr({"value": value}), (), (value.type,))
+        if (form := self._constants.get(value)) is None:
+            attributes = ir.DictAttr({"value": matching.plain(value)})
+            form = self._constants[value] = ir.Form(
+                "stablehlo.constant", attributes, (), [value.type]
+            )
         return self.emit(ir.Op(form, location=self.location))[0]
 
     def constant(

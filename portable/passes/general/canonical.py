@@ -31,8 +31,8 @@ NO_EFFECT = "no effect here: it steers MLIR's search"
 )
 def canonicalize(module: ir.Op, cse_between_iterations: bool, **_: object) -> ir.Op:
     """Drop unused ops, merge constants, take a case on a constant, and fold known sizes."""
-    rules, forms = _RULES, {op.form for op in module.walk()}
-    if any(form.dialect in PRODUCER_DIALECTS or form.name == _CAST for form in forms):
+    rules = _RULES
+    if any(form.dialect in PRODUCER_DIALECTS or form.name == _CAST for form in module.forms()):
         from portable.passes.general import scalars
 
         rules = Rules(rules, scalars.RULES)

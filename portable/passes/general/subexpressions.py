@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable
 
 from portable import ir
-from portable.ir.rewriter import Rewriter
-from portable.passes import cleanup
+from portable.ir.rewriter import Editor, without_unused
 from portable.passes.effects import Effects
 from portable.passes.registry import register
 
@@ -17,10 +16,11 @@ _MAY_CAPTURE = ("stablehlo.case", "stablehlo.if", "stablehlo.while", "shape.assu
 @register("cse")
 def merge_equal_ops(module: ir.Op) -> ir.Op:
     """Merge pure ops that have the same operands and attributes, and drop unused ones."""
-    return _Merger(Effects(module)).run(cleanup.remove_dead(module))
+    effects = Effects(module)
+    return _Merger(effects).op(without_unused(module, effects.is_removable))
 
 
-class _Merger(Rewriter):
+class _Merger(Editor):
     """Shardings and layouts are attributes, so ops that differ in them stay apart."""
 
     def __init__(self, effects: Effects) -> None:
@@ -28,25 +28,27 @@ class _Merger(Rewriter):
         self._effects = effects
         self._visible: dict[Hashable, ir.Op] = {}
 
-    def visit(self, op: ir.Op) -> Sequence[ir.Value]:
-        outer = self._visible
-        if op.regions and op.name not in _MAY_CAPTURE:
-            self._visible = {}
-        new = self.copy(op, map(self.region, op.regions))
-        self._visible = outer
-        # Shardy wants a constant for each use, so that each can have its own sharding.
-        if new.results and self._effects.is_removable(new) and new.name != "sdy.constant":
-            first = outer.setdefault(_structure(new, {}), new)
-            if first is not new:
-                return first.results
-        return self.keep(new)
+    def ops(self, old: ir.Region) -> Iterable[ir.Op]:
+        visible, before = self._visible, len(self._visible)
+        kept = []
+        for op in old.ops:
+            if op.regions and op.name not in _MAY_CAPTURE:
+                self._visible = {}
+            new = self.op(op)
+            self._visible = visible
+            first = visible.setdefault(_structure(new, {}), new) if self._may_merge(new) else new
+            if first is new:
+                kept.append(new)
+            else:
+                self.values.update(zip(op.results, first.results))
+        while len(visible) > before:
+            visible.popitem()
+        return kept
 
-    def region(self, old: ir.Region, argument_types: Iterable[ir.Type] | None = None) -> ir.Region:
-        before = len(self._visible)
-        region = super().region(old, argument_types)
-        while len(self._visible) > before:
-            self._visible.popitem()
-        return region
+    def _may_merge(self, op: ir.Op) -> bool:
+        # Shardy wants a constant for each use, so that each can have its own sharding.
+        has_results = bool(op.form.result_types)
+        return has_results and op.form.name != "sdy.constant" and self._effects.is_removable(op)
 
 
 def _structure(op: ir.Op, inside: dict[ir.Value, int]) -> Hashable:

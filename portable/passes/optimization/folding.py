@@ -8,10 +8,12 @@ from collections.abc import Sequence
 from portable import ir
 from portable.passes import matching
 from portable.passes.effects import Effects
+from portable.passes.optimization import naturals
 from portable.passes.rules import Builder, Replacement, Rules
 
 ELEMENT_LIMIT = 65536
 
+_ELEMENTWISE = (*matching.ELEMENTWISE, "chlo.erf")
 # Each element of the result is an element of the first operand.
 _PICKING = ("dynamic_slice", "gather", "reverse", "slice", "transpose")
 _COMBINING = ("concatenate", "dynamic_update_slice", "pad")
@@ -40,9 +42,7 @@ class Folder(Builder):
         """Computes an op on constants. A program asks for the same sizes again and again."""
         key = (op.form, op.regions, *values)
         if key not in self._evaluated:
-            from portable.passes.optimization import evaluation
-
-            self._evaluated[key] = evaluation.evaluate(op, values)
+            self._evaluated[key] = _evaluate(op, values)
         return self._evaluated[key]
 
     def filled(self, type: ir.Type, byte: int = 0) -> ir.Value | None:
@@ -132,18 +132,15 @@ def moved_constants(b: Folder, op: ir.Op) -> Replacement:
 
 
 @TRIVIAL("select")
-@_COMPUTED(*matching.ELEMENTWISE, "chlo.erf")
+@_COMPUTED(*_ELEMENTWISE)
 def elementwise_constants(b: Folder, op: ir.Op) -> Replacement:
     values = _constants(op)
     if not values or not (op.name == "stablehlo.select" or _may_compute(b, op)):
         return None
     if not all(dense.is_splat for dense in values):
         return _fold(b, op, values)
-    scalars = [dense.with_type(dense.type.with_shape(())) for dense in values]
-    arguments = [ir.Argument(dense.type) for dense in scalars]
-    scalar = ir.make_op(op.name, op.form.attributes, arguments, [op.tensor.with_shape(())])
-    results = b.evaluate(scalar, scalars)
-    return b.dense(results[0].with_type(op.tensor)) if results else None
+    results = b.evaluate(op, values)
+    return b.dense(results[0]) if results else None
 
 
 @_COMPUTED("bitcast_convert")
@@ -207,3 +204,17 @@ def _fold(b: Folder, op: ir.Op, values: Sequence[ir.DenseAttr]) -> Replacement:
         return None
     results = b.evaluate(op, values)
     return [b.dense(result) for result in results] if results else None
+
+
+def _evaluate(op: ir.Op, values: Sequence[ir.DenseAttr]) -> list[ir.DenseAttr] | None:
+    if op.name in _ELEMENTWISE and op.tensor.rank and all(dense.is_splat for dense in values):
+        scalars = [dense.with_type(dense.type.with_shape(())) for dense in values]
+        arguments = [ir.Argument(dense.type) for dense in scalars]
+        scalar = ir.make_op(op.name, op.form.attributes, arguments, [op.tensor.with_shape(())])
+        results = _evaluate(scalar, scalars)
+        return results and [results[0].with_type(op.tensor)]
+    if size := naturals.evaluate(op, values):
+        return [size]
+    from portable.passes.optimization import evaluation
+
+    return evaluation.evaluate(op, values)

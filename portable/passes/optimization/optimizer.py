@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import functools
-from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate, chain
+from operator import attrgetter
 
 from portable import ir
 from portable.ir.rewriter import without_unused
@@ -40,11 +40,15 @@ class Optimizer(Folder):
         for _ in range(_MOST_ROUNDS):
             unused = _count_unused(self.uses)
             module = self.run(module)
+            self.values = {}  # It would keep the last round's ops alive.
             module = without_unused(module, self.effects.is_removable)
-            self.uses, self.values = _count_uses(module), {}
+            self.uses = _count_uses(module)
             if _count_unused(self.uses) in (0, unused):
                 break
         return cleanup.merge_constants(module)
+
+    def needs_visit(self, form: ir.Form) -> bool:
+        return form.name in self.rules.by_name or form.name in _ASKED_FOR_USES
 
     def visit(self, op: ir.Op) -> Sequence[ir.Value]:
         new = self.copy(op, op.regions and map(self.region, op.regions))
@@ -79,9 +83,12 @@ def _edges(concatenate: ir.Form) -> list[int]:
 
 
 def _count_uses(module: ir.Op) -> dict[ir.Value, int]:
-    ops = list(module.walk())
-    counts = Counter(chain.from_iterable([op.operands for op in ops]))
-    return {r: counts[r] for op in ops if op.form.name in _ASKED_FOR_USES for r in op.results}
+    asked = [op for op in module.walk() if op.form.name in _ASKED_FOR_USES]
+    uses = dict.fromkeys([result for op in asked for result in op.results], 0)
+    operands = chain.from_iterable(map(attrgetter("operands"), module.walk()))
+    for value in filter(uses.__contains__, operands):
+        uses[value] += 1
+    return uses
 
 
 def _count_unused(uses: dict[ir.Value, int]) -> int:

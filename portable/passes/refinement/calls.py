@@ -170,7 +170,7 @@ class Specializer:
         """The functions that something other than the entry's calls can reach."""
         roots = [f for f in self.functions.values() if not call_graph.is_private(f)]
         roots = [function for function in roots if function is not self._entry]
-        for form in dict.fromkeys(op.form for op in self.module.walk()):
+        for form in self.module.forms():
             if form.name not in call_graph.CALLEE:
                 named = call_graph.symbols(form.attributes)
                 roots += [self.functions[name] for name in named if name in self.functions]

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator, Sequence
 from portable import ir, opset
 from portable.errors import PortableError
 from portable.passes import carrying, dynamism, matching
-from portable.passes.legalize import mhlo
 
 Learned = Sequence[ir.Type] | None
 
@@ -26,6 +25,14 @@ def result_types(op: ir.Op, thorough: bool) -> Sequence[ir.Type]:
     if learned is None:
         return op.form.result_types
     return list(map(carrying.most_specific, op.form.result_types, learned))
+
+
+def needs_only_the_form(op: ir.Op) -> bool:
+    """Whether `result_types` gives the same for every op of this form."""
+    if op.regions or op.name in dynamism.DYNAMIC_OPS or op.name == "stablehlo.custom_call":
+        return False
+    declared = opset.lookup(op.name)
+    return declared is not None and not declared.infer_with_operands
 
 
 def _shaped(type: ir.Type, shape: Sequence[int]) -> ir.Type:
@@ -134,13 +141,21 @@ _SHAPE_PRESERVING = (
 )
 
 
+def _is_elementwise(target: str) -> bool:
+    if not target.startswith("mhlo."):
+        return False
+    from portable.passes.legalize import mhlo
+
+    return mhlo.is_elementwise(target)
+
+
 def _known_custom_call(op: ir.Op) -> Learned:
     form, target = op.form, op.form.string("call_target_name")
     if dynamism.SHAPE_OPERANDS in form.attributes:
         return _custom_call(op)
     if target in _SHAPE_PRESERVING and len(op.operands) == len(op.results):
         return form.operand_types
-    if mhlo.is_elementwise(target) and len(op.results) == 1 and op.operands:
+    if _is_elementwise(target) and len(op.results) == 1 and op.operands:
         return form.operand_types[:1]
     if target == "mhlo.topk" and len(op.operands) == 1:
         return [_shaped(t, _spelled((*op.operands[0].shape[:-1], -1))) for t in form.result_types]
@@ -148,7 +163,8 @@ def _known_custom_call(op: ir.Op) -> Learned:
     for alias in (form.get("output_operand_aliases", ir.ArrayAttr) or ir.ArrayAttr()).items:
         assert isinstance(alias, ir.StructAttr)
         path = alias.integers("output_tuple_indices")
-        if len(path) == (len(learned) > 1) and not alias.integers("operand_tuple_indices"):
+        depth = 1 if len(learned) > 1 else 0
+        if len(path) == depth and not alias.integers("operand_tuple_indices"):
             learned[path[0] if path else 0] = form.operand_types[alias.integer("operand_index")]
     return learned
 

@@ -62,6 +62,8 @@ class Refiner(Folder):
         self.calls = calls
         self.depth = depth
         """The regions and calls that are open on Python's stack."""
+        self._refined: dict[ir.Form, ir.Form] = {}
+        """For the ops whose result types follow from their forms alone."""
 
     def visit(self, op: ir.Op) -> Sequence[ir.Value]:
         if op.name in CALLEE:
@@ -117,6 +119,12 @@ class Refiner(Folder):
     def _emit_refined(self, op: ir.Op, old: ir.Form) -> Sequence[ir.Value]:
         if op.form is old and all(map(matching.is_static, old.result_types)):
             return self.emit(op)
+        form = self._refined.get(op.form) or self._infer(op)
+        if form is not op.form:
+            op = ir.Op(form, op.operands, op.regions, op.location)
+        return self.emit(op)
+
+    def _infer(self, op: ir.Op) -> ir.Form:
         try:
             form = carrying.retyped(op.form, inference.result_types(op, self.calls.thorough))
             self.check(form)
@@ -124,4 +132,6 @@ class Refiner(Folder):
             types = ", ".join(map(str, op.form.operand_types))
             reason = f"does not fit the refined operands ({types}): {error.reason}"
             raise op.error("pass-failed", reason) from None
-        return self.emit(ir.Op(form, op.operands, op.regions, op.location))
+        if inference.needs_only_the_form(op):
+            self._refined[op.form] = form
+        return form

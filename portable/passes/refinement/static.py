@@ -98,7 +98,7 @@ def refine(program: ir.Program, types: str) -> ir.Program:
 
 
 def _uses(module: ir.Op, *dialects: str) -> bool:
-    return any(form.dialect in dialects for form in {op.form for op in module.walk()})
+    return any(form.dialect in dialects for form in module.forms())
 
 
 def _refuse_dynamic(module: ir.Op, entry: str) -> None:
