@@ -15,6 +15,7 @@ from compat_suite import HOME
 from compat_suite.results import SuiteError
 from portable import ir
 from portable.formats import text
+from portable.interpreter.comparison import compare
 from portable.ir.arrays import to_array
 from portable.versions import Version
 
@@ -91,10 +92,10 @@ def _is_close(found, expected):
     if expected.dtype.kind not in "fc":
         return False
     zeros = (found == 0) & (expected == 0)
+    if found[zeros].tobytes() != expected[zeros].tobytes():  # The comparator ignores their signs.
+        return False
     tolerance = 32 * np.finfo(expected.dtype).eps
-    return found[zeros].tobytes() == expected[zeros].tobytes() and np.allclose(
-        found, expected, rtol=tolerance, atol=tolerance, equal_nan=True
-    )
+    return compare(found, expected, tolerance, allowance=tolerance).agrees
 
 
 def _symbols(module):

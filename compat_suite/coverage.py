@@ -38,7 +38,9 @@ def _required():
     for kind, enum in history.ENUMS.items():
         yield from ((f"{value} of #{kind}", enum.since) for value in enum.codes)
     yield from ((f"#{kind}", struct.since) for kind, struct in history.STRUCTS.items())
-    yield from ((f"!{name}", since) for name, since in history.TYPES.items())
+    yield from ((f"!{name}", since) for name, since in (history.TYPES | history.LATE_TYPES).items())
+    for name, dictionary in history.DICTIONARIES.items():
+        yield from ((f"{field} of #{name}", dictionary.since) for field in dictionary.fields)
 
 
 def _met(case):
@@ -49,6 +51,13 @@ def _met(case):
                     yield from _in_op(op, vhlo.convert(form, max(op.since, case.since)))
 
 
+def _in_dictionary(kind, value):
+    if kind in history.DICTIONARIES and isinstance(value, ir.DictAttr):
+        for field, inner in value.items():
+            yield f"{field} of #{kind}"
+            yield from _in_dictionary(history.DICTIONARIES[kind].fields[field].rstrip("?"), inner)
+
+
 def _in_op(op, form):
     yield form.name
     given = form.attributes.entries
@@ -56,6 +65,7 @@ def _in_op(op, form):
         if declared.default:
             is_default = DEFAULTS[declared.default].holds(given[attribute], given)
             yield f"{attribute} of {op.name} {_AT_DEFAULT[is_default]}"
+        yield from _in_dictionary(declared.kind, given[attribute])
     for rule, (_, ops) in history.RELAXATIONS.items():
         if op.op in ops and RULES[rule][1](form, given):
             yield f"{op.op} with {rule}"
@@ -64,7 +74,7 @@ def _in_op(op, form):
         tree = trees.pop()
         trees += tree.children()
         if isinstance(tree, ir.Type):
-            yield f"!{vhlo.type_name(tree)}"
+            yield from (f"!{vhlo.type_name(tree)}", f"!{tree}")
         elif isinstance(tree, ir.EnumAttr):
             yield f"{tree.value} of #{tree.kind}"
         elif isinstance(tree, ir.StructAttr):

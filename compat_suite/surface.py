@@ -10,6 +10,7 @@ import importlib
 import inspect
 import re
 import typing
+from itertools import starmap
 
 import portable
 import portable.stablehlo
@@ -41,19 +42,26 @@ def _history():
         return {"since": str(since), "line": " ".join(words)}
 
     for name, op in history.OPS.items():
-        counts = (f"{n.start}{'+' * (len(n) > 1)}" for n in (op.operands, op.results, op.regions))
-        attributes = (
-            f"{key}{kind and ':' + kind}{default and '=' + default}"
-            for key, (kind, default, _) in op.attributes.items()
-        )
-        yield name, line(op.since, *counts, *attributes)
+        counts = map(_count, (op.operands, op.results, op.regions))
+        yield name, line(op.since, *counts, *starmap(_attribute, op.attributes.items()))
     for rule, (since, ops) in history.RELAXATIONS.items():
         yield rule, line(since, *ops)
-    for name, since in history.TYPES.items():
+    for name, since in (history.TYPES | history.LATE_TYPES).items():
         yield f"!{name}", line(since)
     for name, (since, members, code) in {**history.ENUMS, **history.STRUCTS}.items():
         words = (f"{key}={value}" for key, value in members.items())
         yield f"#{name}", {**line(since, *words), "code": code}
+    for name, (since, fields) in history.DICTIONARIES.items():
+        yield f"#{name}", line(since, *(f"{key}={kind}" for key, kind in fields.items()))
+
+
+def _count(allowed):
+    return f"{allowed.start}+" if len(allowed) > 1 else str(allowed.start)
+
+
+def _attribute(name, held):
+    spelled = f"{name}:{held.kind}" if held.kind else name
+    return f"{spelled}={held.default}" if held.default else spelled
 
 
 def _api():

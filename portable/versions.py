@@ -102,22 +102,8 @@ MINIMUM, CURRENT = VERSIONS[0], VERSIONS[-1]
 OTHER_DIALECTS = Version(1, 11)
 
 # Constants of this release, not read from the clock, so that a build is repeatable.
-RELEASE_DATE = "2026-12-26"
-WINDOWS = {"1-month": Version(1, 22), "4-weeks": Version(1, 22), "12-weeks": Version(1, 19)}
-
-# The libStablehlo inside the jaxlib builds that we test against.
-JAXLIB = {
-    "0.4.13": Version(0, 13, 4),
-    "0.4.23": Version(0, 16, 1),
-    "0.4.30": Version(1, 1, 3),
-    "0.4.38": Version(1, 8, 7),
-    "0.6.2": Version(1, 11, 0),
-    "0.8.3": Version(1, 13, 5),
-    "0.10.2": Version(1, 17, 0),
-    "0.11.2": Version(1, 20, 0),
-    "0.12.0": Version(1, 22, 0),
-    "0.12.1": Version(1, 25, 3),
-}
+RELEASE_DATE = "2027-01-01"
+WINDOWS = {"1-month": Version(1, 22), "4-weeks": Version(1, 22), "12-weeks": Version(1, 20)}
 
 RUNTIME = re.compile(r"\s*(jax|jaxlib|tensorflow|tensorflow[-_]cpu)\s*([<>=!~].*)", re.IGNORECASE)
 """A target that names real releases. `portable.runtimes` has what is known of them."""

@@ -20,6 +20,7 @@ from compat_suite.results import SuiteError
 from portable import versions, vhlo
 from portable.formats import text
 from tools import reference_goldens
+from tools.builds import JAXLIB
 
 _US = f"stablehlo-portable {versions.RELEASE}"
 
@@ -40,7 +41,7 @@ def add(home=HOME, use_jaxlib=True):
             if missing := kind.missing(cases, version, manifest.at(version, name)):
                 data = kind.write(missing, version)
                 yield _add_golden(home, goldens, version, name, _US, missing, data)
-    for build, target in versions.JAXLIB.items() if use_jaxlib else ():
+    for build, target in JAXLIB.items() if use_jaxlib else ():
         writer = f"jaxlib {build}"
         its_own = [golden for golden in manifest.goldens.values() if golden.writer == writer]
         if missing := KINDS["jaxlib"].missing(cases, target, its_own):

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from packaging.version import Version
 
+from portable import versions
+
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "stablehlo-portable")
 DISTRIBUTIONS = {"jaxlib": "jaxlib", "tensorflow": "tensorflow-cpu"}
 ENVIRONMENT = {
@@ -17,7 +19,21 @@ ENVIRONMENT = {
     "TF_CPP_MIN_LOG_LEVEL": "3",
     "NO_GCE_CHECK": "true",
 }
-"""For their processes: on the CPU, and off the network."""
+"""It keeps their processes on the CPU, and off the network."""
+JAXLIB = {
+    "0.4.13": versions.Version(0, 13, 4),
+    "0.4.23": versions.Version(0, 16, 1),
+    "0.4.30": versions.Version(1, 1, 3),
+    "0.4.38": versions.Version(1, 8, 7),
+    "0.6.2": versions.Version(1, 11, 0),
+    "0.8.3": versions.Version(1, 13, 5),
+    "0.10.2": versions.Version(1, 17, 0),
+    "0.11.2": versions.Version(1, 20, 0),
+    "0.12.0": versions.Version(1, 22, 0),
+    "0.12.1": versions.Version(1, 25, 3),
+    "0.12.2": versions.Version(1, 27, 4),
+}
+"""The builds that write goldens and read our bytecode, with the libStablehlo inside each."""
 _NEEDS_PYTHON_3_12 = {"jaxlib": Version("0.11"), "tensorflow": Version("2.22")}
 _TAKES_NUMPY_2 = {"jaxlib": Version("0.4.26"), "tensorflow": Version("2.15")}
 

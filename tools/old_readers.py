@@ -20,7 +20,7 @@ from pathlib import Path
 import portable
 from compat_suite import compendium
 from portable import versions
-from tools.builds import python_with
+from tools.builds import JAXLIB, python_with
 
 ROOT = Path(__file__).resolve().parent.parent
 WORKER = ROOT / "tools" / "old_reader_worker.py"
@@ -69,7 +69,7 @@ def problem_with(output, ours, target):
 
 
 def check_build(jaxlib, modules):
-    target, counts = versions.JAXLIB[jaxlib], Counter()
+    target, counts = JAXLIB[jaxlib], Counter()
     with tempfile.TemporaryDirectory() as temporary:
         folder, written = Path(temporary), {}
         for number, (name, module) in enumerate(modules.items()):
@@ -102,20 +102,20 @@ def check_build(jaxlib, modules):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("programs", nargs="*", type=Path, help="default: the project's own")
-    parser.add_argument("--jaxlib", action="append", choices=versions.JAXLIB, help="default: all")
+    parser.add_argument("--jaxlib", action="append", choices=JAXLIB, help="default: all")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore", portable.PortableWarning)
     paths = arguments.programs or sorted(p for glob in OWN_PROGRAMS for p in ROOT.glob(glob))
     modules = {str(path): portable.load(path) for path in paths}
     if not arguments.programs:
         modules |= {name: case.module for name, case in compendium.load().items()}
-    results = {build: check_build(build, modules) for build in arguments.jaxlib or versions.JAXLIB}
+    results = {build: check_build(build, modules) for build in arguments.jaxlib or JAXLIB}
 
     print(f"{len(modules)} programs\n")
     print("| jaxlib | StableHLO | Format |", " | ".join(COLUMNS), "|")
     print("|---" * (3 + len(COLUMNS)) + "|")
     for build, counts in results.items():
-        target = versions.JAXLIB[build]
+        target = JAXLIB[build]
         head = (build, target, versions.ROWS[target.opset].bytecode_format)
         print("|", " | ".join(map(str, (*head, *(counts[column] for column in COLUMNS)))), "|")
     return any(counts["Failures"] for counts in results.values())

@@ -10,11 +10,10 @@ import numpy as np
 from compat_suite import HOME, compendium
 from compat_suite.expected import Expected
 from compat_suite.results import SuiteError
-from portable import versions
-from tools.builds import python_with
+from tools.builds import JAXLIB, python_with
 from tools.old_readers import run_build
 
-_NEWEST = max(versions.JAXLIB, key=versions.JAXLIB.get)
+_NEWEST = max(JAXLIB, key=JAXLIB.get)
 
 
 def write(build, cases):
@@ -30,7 +29,7 @@ def write(build, cases):
 
 
 def _written(build, modules):
-    target = versions.JAXLIB[build]
+    target = JAXLIB[build]
     with tempfile.TemporaryDirectory() as folder:
         paths = [Path(folder, f"{number}.mlir") for number in range(len(modules))]
         for path, module in zip(paths, modules):

@@ -94,3 +94,39 @@ func.func @unary_einsum(%arg0: tensor<2x3xf32>) -> tensor<2xf32> {
   %0 = stablehlo.unary_einsum %arg0, config = "ij->i" : (tensor<2x3xf32>) -> tensor<2xf32>
   return %0 : tensor<2xf32>
 }
+
+// -----
+
+// in:  [[1.0, 2.0, -3.0, 4.0]]
+// in:  [[1.0], [0.5], [2.0], [-1.0]]
+// in:  [[2.0, 0.25]]
+// in:  [[4.0], [512.0]]
+// out: [[-1264.0]]
+func.func @dot_general_block_scaled(%arg0: tensor<1x4xf8E4M3FN>, %arg1: tensor<4x1xf8E4M3FN>, %arg2: tensor<1x2xf8E8M0FNU>, %arg3: tensor<2x1xf8E8M0FNU>) -> tensor<1x1xf32> {
+  %0 = stablehlo.dot_general %arg0, %arg1, [%arg2, %arg3], contracting_dims = [1] x [0] {block_scaling_config = #stablehlo.block_scaling_config<lhs = <scale_idx = 2>, rhs = <scale_idx = 3>>} : (tensor<1x4xf8E4M3FN>, tensor<4x1xf8E4M3FN>, tensor<1x2xf8E8M0FNU>, tensor<2x1xf8E8M0FNU>) -> tensor<1x1xf32>
+  return %0 : tensor<1x1xf32>
+}
+
+// -----
+
+// in:  [1, 2, 3, 4, 5, 6, 7, 8]
+// in:  [1, 1, 1, 1, 1, 1, 1, -1]
+// in:  [0.5, 100.0, 7.0]
+// in:  [1, -2, 7]
+// out: 605.0
+func.func @dot_general_strided_blocks(%arg0: tensor<8xi8>, %arg1: tensor<8xi8>, %arg2: tensor<3xf32>, %arg3: tensor<3xi8>) -> tensor<f32> {
+  %0 = stablehlo.dot_general %arg0, %arg1, [%arg2, %arg3], contracting_dims = [0] x [0] {block_scaling_config = #stablehlo.block_scaling_config<lhs = <scale_idx = 2, zero_idx = 3, strides = [4], steps = [2], block_sizes = [4]>>} : (tensor<8xi8>, tensor<8xi8>, tensor<3xf32>, tensor<3xi8>) -> tensor<f32>
+  return %0 : tensor<f32>
+}
+
+// -----
+
+// in:  [7.0, 9.0]
+// in:  [1.0, 2.0, 3.0, 4.0]
+// in:  [0, 2]
+// in:  [0, 1, 1, 0]
+// out: 34.0
+func.func @dot_general_sparse(%arg0: tensor<2xf32>, %arg1: tensor<4xf32>, %arg2: tensor<2xi8>, %arg3: tensor<4xi32>) -> tensor<f32> {
+  %0 = stablehlo.dot_general %arg0, %arg1, [%arg2, %arg3], contracting_dims = [0] x [0] {sparsity_config = #stablehlo.sparsity_config<lhs = <num_non_zero = 1, block_size = 4, dimension = 0, stride = 2, idx = 2>, rhs = <num_non_zero = 1, block_size = 2, dimension = 0, stride = 1, idx = 3>>} : (tensor<2xf32>, tensor<4xf32>, tensor<2xi8>, tensor<4xi32>) -> tensor<f32>
+  return %0 : tensor<f32>
+}

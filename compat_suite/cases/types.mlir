@@ -403,3 +403,29 @@ func.func @type_nested_tuple(%arg0: tuple<tuple<>, tuple<tensor<f32>, !stablehlo
 func.func @type_witness(%arg0: !shape.witness) -> !shape.witness {
   return %arg0 : !shape.witness
 }
+
+// -----
+
+// in:  [1.0, 3.0]
+// in:  [2.0, -0.5]
+// out: [-3.0, 8.75]
+// out: [4.0, -3.0]
+func.func @type_complex_f16(%arg0: tensor<2xf16>, %arg1: tensor<2xf16>) -> (tensor<2xf16>, tensor<2xf16>) {
+  %0 = stablehlo.complex %arg0, %arg1 : tensor<2xcomplex<f16>>
+  %1 = stablehlo.multiply %0, %0 : tensor<2xcomplex<f16>>
+  %2 = stablehlo.real %1 : (tensor<2xcomplex<f16>>) -> tensor<2xf16>
+  %3 = stablehlo.imag %1 : (tensor<2xcomplex<f16>>) -> tensor<2xf16>
+  return %2, %3 : tensor<2xf16>, tensor<2xf16>
+}
+
+// -----
+
+// in:  [1.0, 2.0, 3.0, 4.0]
+// out: [(10.5, 1.0), (-2.0, 0.0), (1.0, 0.25)]
+func.func @type_complex_bf16(%arg0: tensor<4xbf16>) -> tensor<3xcomplex<f32>> {
+  %0 = stablehlo.fft %arg0, type = RFFT, length = [4] : (tensor<4xbf16>) -> tensor<3xcomplex<bf16>>
+  %1 = stablehlo.constant dense<[(0.5, 1.0), (0.0, -2.0), (3.0, 0.25)]> : tensor<3xcomplex<bf16>>
+  %2 = stablehlo.add %0, %1 : tensor<3xcomplex<bf16>>
+  %3 = stablehlo.convert %2 : (tensor<3xcomplex<bf16>>) -> tensor<3xcomplex<f32>>
+  return %3 : tensor<3xcomplex<f32>>
+}

@@ -44,7 +44,7 @@ def _disagreements() -> Iterator[str]:
     for kind in VERSIONED_KINDS.keys() - opset.ENUMS.keys() - opset.STRUCTS.keys():
         yield f"#{kind} is not in opset/attributes.py"
     for kind, name in DICTIONARY_KINDS.items():
-        if opset.STRUCTS.get(kind, {}).keys() != history.DICTIONARIES[name].keys():
+        if opset.STRUCTS.get(kind, {}).keys() != history.DICTIONARIES[name].fields.keys():
             yield f"#{kind} has other fields in opset/attributes.py than in the history"
 
 

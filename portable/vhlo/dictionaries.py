@@ -25,7 +25,7 @@ def raise_(value: ir.Attribute, name: str, lacking: dict[str, None]) -> ir.Struc
     """`lacking` collects the fields of later releases, since dropping one would change the op."""
     if not isinstance(value, ir.DictAttr):
         raise PortableError("damaged", f"holds a {name} that is no dictionary")
-    kinds = history.DICTIONARIES[name]
+    kinds = history.DICTIONARIES[name].fields
     for unknown in sorted(value.entries.keys() - kinds.keys()):
         lacking[f"the field {unknown[:80]!r} of #stablehlo.{name}"] = None
     fields = {}

@@ -312,6 +312,11 @@ class Struct(NamedTuple):
     code: int
 
 
+class Dictionary(NamedTuple):
+    since: Version
+    fields: dict[str, str]
+
+
 def _rows(table: str) -> list[tuple[Version, list[str]]]:
     lines = map(str.split, table.replace("\n ", " ").strip().splitlines())
     return [(Version(*map(int, version.split("."))), words) for version, *words in lines]
@@ -369,4 +374,6 @@ STRUCTS = {
     f"vhlo.{name}": Struct(since, _fields(fields), int(code))
     for since, (name, code, *fields) in _rows(_STRUCTS)
 }
-DICTIONARIES = {name: _fields(fields) for _, (name, *fields) in _rows(_DICTIONARIES)}
+DICTIONARIES = {
+    name: Dictionary(since, _fields(fields)) for since, (name, *fields) in _rows(_DICTIONARIES)
+}

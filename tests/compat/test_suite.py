@@ -11,6 +11,7 @@ from portable import versions
 from portable.formats import shlo
 from portable.versions import Version
 from tests.compat.support import CASES, edit
+from tools.builds import JAXLIB
 
 
 def test_the_project_passes(capsys):
@@ -40,7 +41,7 @@ def test_an_unknown_baseline_is_a_usage_error(capsys):
 def test_the_goldens_are_small_and_include_real_builds_and_both_kinds_of_segment():
     assert sum(path.stat().st_size for path in (HOME / "goldens").rglob("*")) < 10_000_000
     writers = {golden.writer for golden in Manifest.read(HOME).goldens.values()}
-    assert {f"jaxlib {build}" for build in versions.JAXLIB} <= writers
+    assert {f"jaxlib {build}" for build in JAXLIB} <= writers
     for name, is_compressed in (("flatbuffer-1.shlo", False), ("compressed-1.shlo", True)):
         data = memoryview((HOME / "goldens/0.9.0" / name).read_bytes())
         segments = shlo.read_envelope(data).segments

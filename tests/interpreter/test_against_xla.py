@@ -4,12 +4,13 @@ import ml_dtypes
 import numpy as np
 import pytest
 
-from portable import interpreter, ir, opset, versions
+from portable import interpreter, ir, opset
 from portable.formats import text
 from portable.interpreter.numerics import kind, to_double
 from portable.vhlo import history
 from tests.interpreter import generators, support, xla
 from tests.interpreter.drawing import Draw
+from tools.builds import JAXLIB
 
 SEED = 2026
 # In units of the type's epsilon, relative to the larger of the expected magnitude and 1.
@@ -149,6 +150,6 @@ def test_every_op_is_compared_or_has_a_reason():
         compared |= {op.name for op, _ in generator(Draw(SEED))}
     left = {name for name in interpreter.KERNELS.keys() - compared if name.startswith("stablehlo.")}
     # Until XLA has an op, its case in the compendium stands in.
-    known_to_xla = max(versions.JAXLIB.values())
+    known_to_xla = max(JAXLIB.values())
     left = {name for name in left if history.LINEAGES[name][0].since <= known_to_xla}
     assert left == {f"stablehlo.{name}" for name in " ".join(NOT_COMPARED).split()}

@@ -3,10 +3,10 @@ import json
 import pytest
 
 import portable
-from portable import versions
 from portable.cli.main import main
 from portable.runtimes import table, targets
 from tests.samples import MLP, refusal
+from tools.builds import JAXLIB
 
 
 def test_the_table_is_stored_as_the_survey_writes_it():
@@ -15,7 +15,7 @@ def test_the_table_is_stored_as_the_survey_writes_it():
 
 def test_the_table_agrees_with_the_builds_that_wrote_goldens():
     measured = {release.version: release.stablehlo for release in table.of_package("jaxlib")}
-    assert {build: str(held) for build, held in versions.JAXLIB.items()}.items() <= measured.items()
+    assert {build: str(held) for build, held in JAXLIB.items()}.items() <= measured.items()
 
 
 @pytest.mark.parametrize(
