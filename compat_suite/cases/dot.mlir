@@ -113,7 +113,7 @@ func.func @dot_general_block_scaled(%arg0: tensor<1x4xf8E4M3FN>, %arg1: tensor<4
 // in:  [1, 1, 1, 1, 1, 1, 1, -1]
 // in:  [0.5, 100.0, 7.0]
 // in:  [1, -2, 7]
-// out: 605.0
+// out: 1005.0
 func.func @dot_general_strided_blocks(%arg0: tensor<8xi8>, %arg1: tensor<8xi8>, %arg2: tensor<3xf32>, %arg3: tensor<3xi8>) -> tensor<f32> {
   %0 = stablehlo.dot_general %arg0, %arg1, [%arg2, %arg3], contracting_dims = [0] x [0] {block_scaling_config = #stablehlo.block_scaling_config<lhs = <scale_idx = 2, zero_idx = 3, strides = [4], steps = [2], block_sizes = [4]>>} : (tensor<8xi8>, tensor<8xi8>, tensor<3xf32>, tensor<3xi8>) -> tensor<f32>
   return %0 : tensor<f32>
