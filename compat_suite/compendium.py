@@ -6,6 +6,7 @@ with that name and a dot. Where it can run, it has an `// in:` line for each arg
 """
 
 import re
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -112,8 +113,9 @@ def _module_of(ops, form=_MODULE):
 
 def _case(source, filename):
     program = text.parse(source, filename)
+    own_name = Path(filename).name  # Locations leave out the folder.
     spelled_out = [
-        ir.UNKNOWN if isinstance(place, ir.FileLoc) and place.file == filename else place
+        ir.UNKNOWN if isinstance(place, ir.FileLoc) and place.file == own_name else place
         for place in program.columns.locations
     ]
     tables = ir.assemble(program.forms, program.columns._replace(locations=spelled_out))

@@ -2773,3 +2773,54 @@
     "func.return"(%2) : (tensor<2x4xi32>) -> () loc(#loc)
   }) : () -> () loc(#loc)
 }) {mhlo.num_replicas = 1 : i32} : () -> () loc(#loc)
+// ----- dot_general_block_scaled, printed by jaxlib 0.12.2
+#loc = loc(unknown)
+"builtin.module"() <{sym_name = "compendium"}> ({
+  "func.func"() <{function_type = (tensor<1x4xf8E4M3FN>, tensor<4x1xf8E4M3FN>, tensor<1x2xf8E8M0FNU>, tensor<2x1xf8E8M0FNU>) -> tensor<1x1xf32>, sym_name = "dot_general_block_scaled"}> ({
+  ^bb0(%arg0: tensor<1x4xf8E4M3FN> loc(unknown), %arg1: tensor<4x1xf8E4M3FN> loc(unknown), %arg2: tensor<1x2xf8E8M0FNU> loc(unknown), %arg3: tensor<2x1xf8E8M0FNU> loc(unknown)):
+    %0 = "stablehlo.dot_general"(%arg0, %arg1, %arg2, %arg3) <{block_scaling_config = #stablehlo.block_scaling_config<lhs = <scale_idx = 2>, rhs = <scale_idx = 3>>, dot_dimension_numbers = #stablehlo.dot<lhs_contracting_dimensions = [1], rhs_contracting_dimensions = [0]>}> : (tensor<1x4xf8E4M3FN>, tensor<4x1xf8E4M3FN>, tensor<1x2xf8E8M0FNU>, tensor<2x1xf8E8M0FNU>) -> tensor<1x1xf32> loc(#loc)
+    "func.return"(%0) : (tensor<1x1xf32>) -> () loc(#loc)
+  }) : () -> () loc(#loc)
+}) {mhlo.num_replicas = 1 : i32} : () -> () loc(#loc)
+// ----- dot_general_strided_blocks, printed by jaxlib 0.12.2
+#loc = loc(unknown)
+"builtin.module"() <{sym_name = "compendium"}> ({
+  "func.func"() <{function_type = (tensor<8xi8>, tensor<8xi8>, tensor<3xf32>, tensor<3xi8>) -> tensor<f32>, sym_name = "dot_general_strided_blocks"}> ({
+  ^bb0(%arg0: tensor<8xi8> loc(unknown), %arg1: tensor<8xi8> loc(unknown), %arg2: tensor<3xf32> loc(unknown), %arg3: tensor<3xi8> loc(unknown)):
+    %0 = "stablehlo.dot_general"(%arg0, %arg1, %arg2, %arg3) <{block_scaling_config = #stablehlo.block_scaling_config<lhs = <scale_idx = 2, zero_idx = 3, strides = [4], steps = [2], block_sizes = [4]>>, dot_dimension_numbers = #stablehlo.dot<lhs_contracting_dimensions = [0], rhs_contracting_dimensions = [0]>}> : (tensor<8xi8>, tensor<8xi8>, tensor<3xf32>, tensor<3xi8>) -> tensor<f32> loc(#loc)
+    "func.return"(%0) : (tensor<f32>) -> () loc(#loc)
+  }) : () -> () loc(#loc)
+}) {mhlo.num_replicas = 1 : i32} : () -> () loc(#loc)
+// ----- dot_general_sparse, printed by jaxlib 0.12.2
+#loc = loc(unknown)
+"builtin.module"() <{sym_name = "compendium"}> ({
+  "func.func"() <{function_type = (tensor<2xf32>, tensor<4xf32>, tensor<2xi8>, tensor<4xi32>) -> tensor<f32>, sym_name = "dot_general_sparse"}> ({
+  ^bb0(%arg0: tensor<2xf32> loc(unknown), %arg1: tensor<4xf32> loc(unknown), %arg2: tensor<2xi8> loc(unknown), %arg3: tensor<4xi32> loc(unknown)):
+    %0 = "stablehlo.dot_general"(%arg0, %arg1, %arg2, %arg3) <{dot_dimension_numbers = #stablehlo.dot<lhs_contracting_dimensions = [0], rhs_contracting_dimensions = [0]>, sparsity_config = #stablehlo.sparsity_config<lhs = <num_non_zero = 1, block_size = 4, dimension = 0, stride = 2, idx = 2>, rhs = <num_non_zero = 1, block_size = 2, dimension = 0, stride = 1, idx = 3>>}> : (tensor<2xf32>, tensor<4xf32>, tensor<2xi8>, tensor<4xi32>) -> tensor<f32> loc(#loc)
+    "func.return"(%0) : (tensor<f32>) -> () loc(#loc)
+  }) : () -> () loc(#loc)
+}) {mhlo.num_replicas = 1 : i32} : () -> () loc(#loc)
+// ----- type_complex_f16, printed by jaxlib 0.12.2
+#loc = loc(unknown)
+"builtin.module"() <{sym_name = "compendium"}> ({
+  "func.func"() <{function_type = (tensor<2xf16>, tensor<2xf16>) -> (tensor<2xf16>, tensor<2xf16>), sym_name = "type_complex_f16"}> ({
+  ^bb0(%arg0: tensor<2xf16> loc(unknown), %arg1: tensor<2xf16> loc(unknown)):
+    %0 = "stablehlo.complex"(%arg0, %arg1) : (tensor<2xf16>, tensor<2xf16>) -> tensor<2xcomplex<f16>> loc(#loc)
+    %1 = "stablehlo.multiply"(%0, %0) : (tensor<2xcomplex<f16>>, tensor<2xcomplex<f16>>) -> tensor<2xcomplex<f16>> loc(#loc)
+    %2 = "stablehlo.real"(%1) : (tensor<2xcomplex<f16>>) -> tensor<2xf16> loc(#loc)
+    %3 = "stablehlo.imag"(%1) : (tensor<2xcomplex<f16>>) -> tensor<2xf16> loc(#loc)
+    "func.return"(%2, %3) : (tensor<2xf16>, tensor<2xf16>) -> () loc(#loc)
+  }) : () -> () loc(#loc)
+}) {mhlo.num_replicas = 1 : i32} : () -> () loc(#loc)
+// ----- type_complex_bf16, printed by jaxlib 0.12.2
+#loc = loc(unknown)
+"builtin.module"() <{sym_name = "compendium"}> ({
+  "func.func"() <{function_type = (tensor<4xbf16>) -> tensor<3xcomplex<f32>>, sym_name = "type_complex_bf16"}> ({
+  ^bb0(%arg0: tensor<4xbf16> loc(unknown)):
+    %0 = "stablehlo.fft"(%arg0) <{fft_length = array<i64: 4>, fft_type = #stablehlo<fft_type RFFT>}> : (tensor<4xbf16>) -> tensor<3xcomplex<bf16>> loc(#loc)
+    %1 = "stablehlo.constant"() <{value = dense<[(5.000000e-01,1.000000e+00), (0.000000e+00,-2.000000e+00), (3.000000e+00,2.500000e-01)]> : tensor<3xcomplex<bf16>>}> : () -> tensor<3xcomplex<bf16>> loc(#loc)
+    %2 = "stablehlo.add"(%0, %1) : (tensor<3xcomplex<bf16>>, tensor<3xcomplex<bf16>>) -> tensor<3xcomplex<bf16>> loc(#loc)
+    %3 = "stablehlo.convert"(%2) : (tensor<3xcomplex<bf16>>) -> tensor<3xcomplex<f32>> loc(#loc)
+    "func.return"(%3) : (tensor<3xcomplex<f32>>) -> () loc(#loc)
+  }) : () -> () loc(#loc)
+}) {mhlo.num_replicas = 1 : i32} : () -> () loc(#loc)

@@ -44,6 +44,10 @@ DYNAMIC_ROOT = function(
     f"({F32}, tensor<1xi32>) -> {F32}",
     f"%a: {F32}, %root: tensor<1xi32>",
 )
+BLOCK_SCALED = function(
+    "%0 = stablehlo.dot_general %a, %a, [%a], contracting_dims = [] x [] {block_scaling_config = "
+    f"#stablehlo.block_scaling_config<rhs = <scale_idx = 2>>}} : ({F32}, {F32}, {F32}) -> {F32}"
+)
 
 NEEDS = [
     ("0.10.0", "f8E5M2FNUZ", function(arguments="%a: tuple<tuple<tensor<f8E5M2FNUZ>>>")),
@@ -71,6 +75,9 @@ NEEDS = [
     ("1.21.0", "f8E4M3FN algorithm", fp8_dot(3)),
     ("1.23.0", "stablehlo.exp2", function(f"%0 = stablehlo.exp2 %a : {F32}")),
     ("1.25.0", "f8E5M3FNU", tagged("!stablehlo.future<tensor<f8E5M3FNU>>")),
+    ("1.26.0", "block_scaling_config in stablehlo.dot_general", BLOCK_SCALED),
+    ("1.27.0", "complex<f16>", function(arguments="%a: tuple<tensor<complex<f16>>>")),
+    ("1.27.0", "complex<bf16>", tagged("dense<(1.0, 2.0)> : tensor<complex<bf16>>")),
 ]
 
 

@@ -70,6 +70,12 @@ WINDOW = "window_dimensions = array<i64: 2>, padding = dense<[[1, 0]]> : tensor<
 SELECT = """{^bb0(%x: tensor<i8>, %y: tensor<i8>):
     %z = stablehlo.compare GE, %x, %y : (tensor<i8>, tensor<i8>) -> tensor<i1>
     stablehlo.return %z : tensor<i1>}"""
+MATRICES = """dot_dimension_numbers = #stablehlo.dot<lhs_contracting_dimensions = [1],
+    rhs_contracting_dimensions = [0]>"""
+SCALED = f"""{MATRICES}, block_scaling_config = #stablehlo.block_scaling_config<
+    lhs = <scale_idx = 2>>"""
+SPARSE = f"""{MATRICES}, sparsity_config = #stablehlo.sparsity_config<
+    lhs = <num_non_zero = 1, block_size = 2, dimension = 1, stride = 1, idx = 2>>"""
 QUANTIZED = "9x!quant.uniform<i8:f32, 0.01:3>"
 
 CASES = [
@@ -105,6 +111,8 @@ CASES = [
         algorithm("f8E4M3FN", passes=3),
         tolerance=1e-2,
     ),
+    case("dot_general", ["2x4xf32", "4x2xf32", "2x2xf32"], "2x2xf32", SCALED, tolerance=1e-6),
+    case("dot_general", ["2x2xf32", "4x2xf32", "2x2xi1"], "2x2xf32", SPARSE),
     case("gather", ["3x300xf32", "4x3x1xi8"], "2x4x3xf32", gather(1, 2)),
     case("gather", ["300x9xf32", "300xi4"], "2x300xf32", gather(0, 1)),
     case("gather", ["1x9xf32", "1x1xui64"], "2x1xf32", gather(1, 0)),
