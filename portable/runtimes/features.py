@@ -26,7 +26,7 @@ _EVERYWHERE = re.compile(r"i1|u?i(8|16|32|64)|b?f16|f32|f64|index|complex<f(32|6
 
 def family(target: str) -> str:
     """LAPACK's name for a routine in all four precisions: `lapack_?syevd_ffi`."""
-    if not (call := LIBRARY_CALLS.get(target)):
+    if not (call := LIBRARY_CALLS.get(target)) or not call.element:
         return target
     return f"{target.partition('_')[0]}_?{call.routine}{'_ffi' * call.is_ffi}"
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, cast
 from portable import pallas, vhlo
 from portable.lazy import cached
 from portable.models import KINDS, Model
-from portable.opset.library_calls import LIBRARY_CALLS
+from portable.opset.library_calls import needs_lapack
 from portable.runtimes import wrappers
 from portable.runtimes.obstacles import Obstacle
 from portable.runtimes.programs import Demands
@@ -139,7 +139,7 @@ class Gate:
         yield from runtimes.assumptions
         calls = {target for demands in self.demands for target in demands.calls}
         lazy = [r for r in runtimes.releases if r.package == "jaxlib" and not r.loads_lapack]
-        if lazy and not calls.isdisjoint(LIBRARY_CALLS):
+        if lazy and any(map(needs_lapack, calls)):
             yield f"on {spans(lazy)}, call jaxlib.cpu._lapack.initialize() before the model"
 
     def notes(self, runtimes: Runtimes) -> Iterator[str]:

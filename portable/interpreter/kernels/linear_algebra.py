@@ -17,7 +17,7 @@ def _transposed(a: Array) -> Array:
 
 
 def lower_factor(a: Array) -> Array:
-    """Cholesky's, from the lower triangle. It is NaN from the first pivot that is not positive."""
+    """Factor the lower triangle. The result is NaN from the first pivot that is not positive."""
     factor = np.zeros(a.shape, a.dtype)
     for j in range(a.shape[-1] if a.size else 0):
         known = factor[..., j:, :j] @ factor[..., j, :j, np.newaxis].conj()
@@ -31,7 +31,7 @@ def lower_factor(a: Array) -> Array:
 
 @kernel("cholesky")
 def cholesky(call: Call, a: Array) -> Array:
-    """Reads one triangle. The other is zero, and the factor is NaN if there is none."""
+    """Read one triangle. The other is zero, and the factor is NaN if there is none."""
     lower = call.form.flag("lower")
     factor = lower_factor(to_double(a if lower else _transposed(a)))
     failed = np.isnan(factor).any(axis=(-1, -2), keepdims=True)
@@ -40,7 +40,7 @@ def cholesky(call: Call, a: Array) -> Array:
 
 
 def substituted(a: Array, b: Array, left: bool, lower: bool, transpose: bool, unit: bool) -> Array:
-    """The `x` of `a x = b`, or of `x a = b`, for a triangular `a` or its transpose."""
+    """Find the `x` of `a x = b`, or of `x a = b`, for a triangular `a` or its transpose."""
     # x a = b is aᵀ xᵀ = bᵀ.
     if transpose == left:
         a, lower = _transposed(a), not lower

@@ -45,14 +45,18 @@ def _counting(start: int, count: int) -> Array:
 
 
 def _threefry(key: int, counters: Array) -> tuple[Array, Array]:
-    """ThreeFry-2x32 with 20 rounds."""
-    keys = [key & _LOW, key >> 32, (key ^ key >> 32 ^ 0x1BD11BDA) & _LOW]
-    x, y = (word + np.uint32(part) for word, part in zip(_words(counters), keys))
+    return threefry(*_words(np.array([key], np.uint64)), *_words(counters))
+
+
+def threefry(key0: Array, key1: Array, x: Array, y: Array) -> tuple[Array, Array]:
+    """This is ThreeFry-2x32 with 20 rounds."""
+    keys = [key0, key1, key0 ^ key1 ^ np.uint32(0x1BD11BDA)]
+    x, y = x + key0, y + key1
     for turn in range(1, 6):
         for rotation in _ROTATIONS[(turn - 1) % 2]:
             x = x + y
             y = _rotated(y, rotation) ^ x
-        x, y = x + np.uint32(keys[turn % 3]), y + np.uint32(keys[(turn + 1) % 3] + turn & _LOW)
+        x, y = x + keys[turn % 3], y + keys[(turn + 1) % 3] + np.uint32(turn)
     return x, y
 
 

@@ -50,7 +50,11 @@ def read(op: ir.Op) -> Call | None:
     """None unless it is a known routine, called as JAX calls it."""
     signature = LIBRARY_CALLS.get(op.form.string("call_target_name"))
     types = op.form.operand_types + op.form.result_types
-    if not signature or not all(isinstance(type, ir.TensorType) for type in types):
+    if (
+        not signature
+        or not signature.element
+        or not all(isinstance(type, ir.TensorType) for type in types)
+    ):
         return None
     listed = op.form.get("indices_of_shape_operands", ir.DenseAttr)
     places = listed.integers() if listed and listed.type.size == len(op.results) else ()
@@ -141,7 +145,7 @@ def _to_older(b: Builder, call: Call, target: str) -> Sequence[ir.Value] | None:
             return None
     values = {"batch": _product(b, batch), **call.operands}
     if "alpha" in signature.operands:
-        values.setdefault("alpha", b.constant(1, signature.element))
+        values.setdefault("alpha", b.constant(1, call.matrix.element))
     operands = [
         values.get(name) or shapes.scalar(b, numbers[name], _UI8 if name in _CHARACTERS else ir.I32)
         for name in signature.operands
@@ -162,7 +166,12 @@ def _product(b: Builder, sizes: Sequence[Size]) -> ir.Value:
 
 def _workspace(call: Call, m: int, n: int) -> dict[str, ir.TensorType]:
     """At least what LAPACK's manual asks for."""
-    routine, element, least, most = *call.signature[:2], min(m, n), max(m, n)
+    routine, element, least, most = (
+        call.signature.routine,
+        call.matrix.element,
+        min(m, n),
+        max(m, n),
+    )
     real = element.element if isinstance(element, ir.ComplexType) else element
     work, rwork, iwork = _BLOCK * (m + n + _BLOCK + 1), 2 * n, 0
     if routine == "geev":

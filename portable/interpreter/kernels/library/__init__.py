@@ -1,3 +1,3 @@
-"""The custom calls by which JAX reaches libraries on the CPU."""
+"""The custom calls by which JAX reaches a device's libraries."""
 
-from portable.interpreter.kernels.library import fourier, gamma, lapack, top_k  # noqa: F401
+from portable.interpreter.kernels.library import fourier, gamma, lapack, threefry, top_k  # noqa: F401

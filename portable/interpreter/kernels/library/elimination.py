@@ -5,12 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from portable.interpreter.kernels.linear_algebra import lower_factor, substituted
-from portable.interpreter.values import failure
 from portable.ir.arrays import Array
 
 
 def _first(failed: Array) -> Array:
-    """`info`: the place of the first failure in each row, from 1; or 0."""
+    """Give `info`: the place of the first failure in each row, from 1; or 0."""
     places: Array = np.argmax(np.pad(failed, [(0, 0), (1, 0)]), axis=1)
     return places
 
@@ -20,7 +19,7 @@ def _diagonal(a: Array) -> Array:
 
 
 def _size(x: Array) -> Array:
-    """What LAPACK pivots by."""
+    """Measure as LAPACK does when it pivots."""
     size: Array = np.abs(x.real) + np.abs(x.imag)
     return size
 
@@ -37,14 +36,13 @@ def potrf(a: Array, uplo: str) -> dict[str, Array]:
 def trsm(
     a: Array, b: Array, side: str, uplo: str, trans_x: str, diag: str, alpha: complex = 1
 ) -> dict[str, Array]:
-    if a.shape[1] != b.shape[1 if side == "L" else 2]:
-        raise failure("its two matrices do not fit together")
-    a, b = a.conj() if trans_x == "C" else a, b if alpha == 1 else alpha * b
+    a = a.conj() if trans_x == "C" else a
+    b = b if alpha == 1 else alpha * b
     return {"b": substituted(a, b, side == "L", uplo == "L", trans_x != "N", diag == "U")}
 
 
 def getrf(a: Array) -> dict[str, Array]:
-    """Column by column (Crout), so that the work is in matrix products."""
+    """Go column by column (Crout), so that the work is in matrix products."""
     a, each = a.copy(), np.arange(len(a))
     pivots = np.zeros((len(a), min(a.shape[1:])), int)
     for j in range(pivots.shape[1] if a.size else 0):
@@ -57,11 +55,17 @@ def getrf(a: Array) -> dict[str, Array]:
     return {"a": a, "pivots": pivots + 1, "info": _first(_diagonal(a) == 0)}
 
 
+def laswp(swaps: Array, length: int) -> dict[str, Array]:
+    order, each = np.tile(np.arange(length), (len(swaps), 1)), np.arange(len(swaps))
+    for j, stated in enumerate(swaps.T):
+        row = np.where((stated >= 0) & (stated < length), stated, j)
+        order[each, j], order[each, row] = order[each, row], order[each, j]
+    return {"permutation": order}
+
+
 def gtsv(dl: Array, d: Array, du: Array, b: Array, epsilon: float = 0) -> dict[str, Array]:
     """`dl` starts and `du` ends with an unused element. With `epsilon`, no pivot is zero."""
     count, n, _ = b.shape
-    if not dl.shape == d.shape == du.shape == (count, n):
-        raise failure("each diagonal must have an element for each row")
     # Row i: the entries at columns i, i + 1 and i + 2, then the right-hand sides.
     rows = np.concatenate([np.stack([dl, d, du], -1), b], -1)
     rows[:, -1:, 2] = 0

@@ -7,6 +7,7 @@ import math
 import numpy as np
 
 from portable.interpreter.kernels.elementwise import apply
+from portable.interpreter.kernels.library.lapack import targets_of
 from portable.interpreter.machine import Call
 from portable.interpreter.numerics import F64, convert
 from portable.interpreter.registry import kernel
@@ -25,7 +26,7 @@ def _lgamma(x: float) -> float:
 
 
 def _digamma(x: Array) -> Array:
-    """By reflection to x > 0, then by recurrence to where the asymptotic series holds."""
+    """Reflect to x > 0, and then step up to where the asymptotic series holds."""
     y, offset = np.where(x < 0, 1 - x, x), x - np.rint(x)
     far = y + _SHIFT
     series = np.log(far) - 0.5 / far - np.polyval(_BERNOULLI, far**-2) / far**2
@@ -34,12 +35,12 @@ def _digamma(x: Array) -> Array:
     return np.where(x < 0, reflected, value)
 
 
-@kernel("@cpu_lgamma_ffi")
+@kernel(*targets_of("lgamma"))
 def lgamma(call: Call, x: Array) -> Array:
     each = np.vectorize(_lgamma, [F64])
     return apply(lambda x: each(convert(x, F64)), [x], call.dtype())
 
 
-@kernel("@cpu_digamma_ffi")
+@kernel(*targets_of("digamma"))
 def digamma(call: Call, x: Array) -> Array:
     return apply(lambda x: _digamma(convert(x, F64)), [x], call.dtype())

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import numpy as np
 
-from portable.interpreter.values import failure
 from portable.ir.arrays import Array
 
 
@@ -16,7 +15,7 @@ def adjoint(a: Array) -> Array:
 
 
 def hermitian(a: Array) -> Array:
-    """From the lower triangle."""
+    """Make a whole matrix of its lower triangle."""
     below = np.tril(a, -1)
     return np.where(np.eye(a.shape[-1], dtype=bool), a.real, below + adjoint(below))
 
@@ -66,8 +65,6 @@ def geqp3(a: Array, pivots: Array) -> dict[str, Array]:
 def ormqr(a: Array, tau: Array, b: Array, left: bool, transpose: bool) -> dict[str, Array]:
     # b Q is (Qᴴ bᴴ)ᴴ.
     b, is_adjoint = (b if left else adjoint(b)).copy(), transpose == left
-    if b.shape[-2] != a.shape[-2] or tau.shape[-1] > min(a.shape[-2:]):
-        raise failure("its reflections do not fit its matrices")
     for j in range(tau.shape[-1])[:: 1 if is_adjoint else -1]:
         _reflect(a[..., j:, j], tau[..., j].conj() if is_adjoint else tau[..., j], b[..., j:, :])
     return {"b": b if left else adjoint(b)}
@@ -80,8 +77,6 @@ def orgqr(a: Array, tau: Array) -> dict[str, Array]:
 
 def gehrd(a: Array, low: int, high: int) -> dict[str, Array]:
     a, n = a.copy(), a.shape[1]
-    if not (1 <= low <= max(n, 1) and min(low, n) <= high <= n):
-        raise failure(f"the rows {low} to {high} are not those of its matrix")
     tau = np.zeros((len(a), max(n - 1, 0)), a.dtype)
     for j in range(low - 1, high - 1):
         column = a[:, j + 1 : high, j]

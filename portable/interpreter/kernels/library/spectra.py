@@ -10,7 +10,7 @@ from portable.interpreter.kernels.library.reflections import adjoint, hermitian
 from portable.ir.arrays import Array
 
 _BAD_MATRIX = -4
-"""The `info` with which LAPACK refuses a matrix that is not finite."""
+"""With this `info` LAPACK refuses a matrix that is not finite."""
 
 
 def _where_finite(a: Array, compute: Callable[[Array], dict[str, Array]]) -> dict[str, Array]:
@@ -22,11 +22,27 @@ def _where_finite(a: Array, compute: Callable[[Array], dict[str, Array]]) -> dic
     return found | {"info": np.where(is_finite, 0, _BAD_MATRIX)}
 
 
-def syevd(a: Array, uplo: str) -> dict[str, Array]:
+def syevd(a: Array, uplo: str, ordered: bool = True) -> dict[str, Array]:
     def compute(a: Array) -> dict[str, Array]:
-        return dict(zip("wa", np.linalg.eigh(a, "L" if uplo == "L" else "U")))
+        if ordered:
+            return dict(zip("wa", np.linalg.eigh(a, "L" if uplo == "L" else "U")))
+        # JAX pads a matrix for the TPU's Eigh, and counts on each block's staying in its place.
+        values, vectors = np.zeros(a.shape[:2]), np.zeros_like(a)
+        for index, matrix in enumerate(a):
+            for block in _blocks(matrix):
+                square = np.ix_(block, block)
+                values[index, block], vectors[index][square] = np.linalg.eigh(matrix[square])
+        return {"w": values, "a": vectors}
 
     return _where_finite(hermitian(a if uplo == "L" else adjoint(a)), compute)
+
+
+def _blocks(a: Array) -> list[Array]:
+    """Split the rows of a Hermitian matrix into the groups that no entry connects."""
+    groups = np.arange(len(a))
+    for i, row in enumerate(a):
+        groups[np.isin(groups, groups[row != 0])] = groups[i]
+    return [np.flatnonzero(groups == group) for group in np.unique(groups)]
 
 
 def gesdd(a: Array, mode: str) -> dict[str, Array]:
@@ -49,7 +65,7 @@ def geev(a: Array, compute_left: str) -> dict[str, Array]:
 
 
 def _left_vectors(a: Array, w: Array, vr: Array) -> Array:
-    """The right ones of the adjoint, in the order of `w`."""
+    """Give the right ones of the adjoint, in the order of `w`."""
     values, vectors = np.linalg.eig(adjoint(a))
     unused, order = list(range(len(w))), []
     for value in w.conj():
@@ -77,7 +93,7 @@ def _negligible(a: Array) -> float:
 
 
 def _schur_vectors(a: Array) -> Array:
-    """Orthogonalized eigenvectors. Where they are dependent, the rest is done again by itself."""
+    """Orthogonalize eigenvectors. Where they are dependent, the rest is done again by itself."""
     n, done = len(a), 0
     vs = np.eye(n, dtype=a.dtype)
     while done < n:

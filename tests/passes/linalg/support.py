@@ -1,0 +1,52 @@
+"""Exports JAX functions for a device, and applies the rules to their library calls."""
+
+import numpy as np
+import pytest
+
+import portable
+from portable.passes import linalg, pipeline
+from portable.passes.rules import Builder, Rules
+
+jax = pytest.importorskip("jax")
+
+
+def nothing(name):
+    return False
+
+
+def xla_only(name):
+    return "lapack" not in name and "blas" not in name
+
+
+def draw(dtype, *shape, seed=0):
+    real, imaginary = np.random.default_rng([seed, *shape]).standard_normal((2, *shape))
+    return (real + 1j * imaginary if np.dtype(dtype).kind == "c" else real).astype(dtype)
+
+
+def exported(function, *arguments, platform="cpu", shapes=None):
+    with jax.enable_x64(True):
+        specs = jax.export.symbolic_args_specs(arguments, shapes) if shapes else arguments
+        unstable = "cusolver_ormqr_ffi cuhybrid_geqp3 cu_tridiagonal_solve_perturbed"
+        unstable += " lapack_?gesvd_ffi lapack_?geqp3_ffi lapack_?ormqr_ffi lapack_?unmqr_ffi"
+        unstable += " tridiagonal_solve_perturbed_ffi cusolver_gesvdp_ffi"
+        names = [name.replace("?", letter) for name in unstable.split() for letter in "sdcz"]
+        allowed = list(map(jax.export.DisabledSafetyCheck.custom_call, names))
+        jitted = jax.jit(function, keep_unused=True)
+        export = jax.export.export(jitted, platforms=[platform], disabled_checks=allowed)
+        return portable.load(export(*specs).mlir_module_serialized)
+
+
+def rewritten(module, has=nothing, rule=linalg.replace):
+    """Offer the rule each of the module's own calls and ops, but none that the rule makes."""
+    root = module._program.root
+    own = {op.form for op in root.walk()}
+    rules = Rules()
+    rules("custom_call", "cholesky", "triangular_solve")(
+        lambda b, op: rule(b, op, has) if op.form in own else None
+    )
+    return portable.Module(pipeline.finish(Builder(rules).run(root)))
+
+
+def targets(module):
+    forms = module._program.forms
+    return {f.string("call_target_name") for f in forms if f.name == "stablehlo.custom_call"}
