@@ -1,66 +1,66 @@
-"""Changing a model's programs, while its wrapper stays true."""
+"""Changes a model's programs, and keeps its wrapper and its gradients true or refuses."""
 
-from collections.abc import Callable, Collection, Sequence
+from __future__ import annotations
+
+from collections.abc import Callable
 
 from portable import ir
 from portable.errors import PortableError, warn
-from portable.models.model import Model
-from portable.models.wrapper import BARE, Wrapper, signature_of
+from portable.ir.entry import signature_of
+from portable.models import narrowing
+from portable.models.model import ALONE_HINT, Model, keeping
+from portable.models.wrapper import BARE
+from portable.passes.carrying import refines
 
 
-def mapped(
-    model: Model, change: Callable[[ir.Program], ir.Program], may_lose_vjps: bool = False
-) -> Model:
-    """Every program changed. A change to the main one's signature is for that program alone."""
+def mapped(model: Model, change: Callable[[ir.Program], ir.Program]) -> Model:
+    """Change every program. A change of the main one's arguments is made to that one alone."""
     main = change(model.program)
-    if signature_of(main) is not signature_of(model.program):
-        return with_main(model, main)
+    if model.wrapper is BARE:
+        return model.with_programs([main])
+    old, new = signature_of(model.program), signature_of(main)
+    if not (old and new and _only_narrows(old, new)):
+        return _with_other_signature(model, main)
+    if new.inputs != old.inputs:
+        return narrowing.following(model, main)
     programs = [main]
-    for program in model.programs[1:]:
-        try:
+    for index, program in enumerate(model.programs[1:], 1):
+        with keeping(model.wrapper.calls[index]):
             programs.append(change(program))
-        except PortableError as error:
-            if not (may_lose_vjps and model.wrapper.format == "jaxexport"):
-                raise
-            model = without_vjps(model, len(programs), error.reason)
-            break
-    if all(signature_of(a) is signature_of(b) for a, b in zip(programs, model.programs)):
-        return model.with_programs(programs)
-    return _refitted(model, programs, (), None)
+            before, after = signature_of(program), signature_of(programs[-1])
+            if not (before and after and _only_narrows(before, after)):
+                raise PortableError("unrepresentable", "it would get another signature")
+    return model.with_programs(programs)
 
 
-def with_main(
-    model: Model, main: ir.Program, dropped: Collection[int] = (), platform: int | None = None
-) -> Model:
-    """Another main program. What cannot follow its signature is dropped, with a warning.
+def _only_narrows(old: ir.FunctionType, new: ir.FunctionType) -> bool:
+    if (len(old.inputs), len(old.results)) != (len(new.inputs), len(new.results)):
+        return False
+    return all(map(refines, new.inputs + new.results, old.inputs + old.results))
 
-    `dropped` has the positions, among the caller's inputs, of those that are inputs no longer.
-    `platform` is the index of the one platform that the program has been fixed to.
-    """
-    return _refitted(model, [main, *model.programs[1:]], dropped, platform)
+
+def _with_other_signature(model: Model, main: ir.Program) -> Model:
+    """No wrapper describes this program. That is refused if weights or programs would be lost."""
+    if lost := model.weights_and_programs_beside([0]):
+        reason = f"the program gets another signature, which would lose {' and '.join(lost)}"
+        raise PortableError("unrepresentable", reason, hint=ALONE_HINT)
+    return bare(model, main)
 
 
 def bare(model: Model, main: ir.Program) -> Model:
-    """A main program that the wrapper does not describe. All else is dropped, with a warning."""
-    return _with_wrapper(model, BARE, [main])
-
-
-def without_vjps(model: Model, first: int, reason: str) -> Model:
-    """The chain of VJPs ends before this one, with a warning."""
-    wrapper = model.wrapper.shortened(first) or BARE
-    kept = model.members[: len(wrapper.calls)]
-    warn(f"the result drops {', '.join(model.lost(wrapper, range(len(kept))))}: {reason}")
-    return model._replace(members=kept, wrapper=wrapper)
-
-
-def _refitted(
-    model: Model, programs: list[ir.Program], dropped: Collection[int], platform: int | None
-) -> Model:
-    refitted = model.wrapper.refitted(programs, dropped, platform)
-    return _with_wrapper(model, *refitted) if refitted else bare(model, programs[0])
-
-
-def _with_wrapper(model: Model, wrapper: Wrapper, kept: Sequence[ir.Program]) -> Model:
-    if lost := model.lost(wrapper, range(len(kept))):
+    """Keep only a program that the wrapper does not describe. A warning names all else."""
+    alone, lost = model.alone(model.names[0])
+    if lost:
         warn(f"the new signature drops {', '.join(lost)}")
-    return model.with_programs(kept)._replace(wrapper=wrapper)
+    return alone.with_programs([main])
+
+
+def without_gradients(model: Model) -> Model:
+    """Keep all of the model but its VJPs."""
+    calls = model.wrapper.calls
+    if not any(call.is_gradient for call in calls):
+        return model
+    if wrapper := model.wrapper.without_gradients():
+        members = [member for member, call in zip(model.members, calls) if not call.is_gradient]
+        return model._replace(members=members, wrapper=wrapper)
+    return narrowing.rewrapped(model, [model.traced(0)], [model.program])

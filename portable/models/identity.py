@@ -6,12 +6,13 @@ from collections.abc import Mapping
 
 from portable import ir, pallas
 from portable.formats import shlo
+from portable.models import facts
 from portable.models.model import Model
 from portable.models.wrapper import Wrapper
 
 
 def comparable(program: ir.Program) -> ir.Program:
-    """Without what `model_fingerprint` and `diff` ignore, though `fingerprint` does not."""
+    """Remove what `model_fingerprint` and `diff` ignore, though `fingerprint` does not."""
     return pallas.by_digest(program)
 
 
@@ -27,10 +28,10 @@ def file_digests(wrapper: Wrapper) -> dict[str, str]:
 
 
 def model_fingerprint(model: Model, known: Mapping[ir.Program, str]) -> str:
-    """`known` has the fingerprints of programs that were already needed."""
+    """Hash the whole model. `known` has the programs' fingerprints that were already needed."""
     programs = list(map(comparable, model.programs))
     parts = {
-        "facts": model.wrapper.facts(),
+        "facts": {facts.hashed(fact): value for fact, value in model.wrapper.facts().items()},
         "programs": [known.get(program) or shlo.fingerprint(program) for program in programs],
         "weights": file_digests(model.wrapper),
     }

@@ -1,8 +1,12 @@
-"""The kinds of model. Each is a module here, with three functions:
+"""The kinds of model. Each is a module here, with these functions:
 
-recognise(place) -> bool                       a place is a file's bytes, or a Folder
-read(place) -> (Wrapper, [each program's bytecode])
-unpack(data, folder) -> Wrapper                the inverse of Wrapper.pack
+recognise(place) -> bool                          a place is a file's bytes, or a Folder
+read(place) -> (Wrapper, [each program's bytes])
+unpack(data, folder) -> Wrapper                   the inverse of Wrapper.pack
+own_files(folder) -> [name]                       for a folder: the files that are the model's
+create(interfaces, programs, weights) -> Created  for a kind that a runtime loads
+
+`create` gets a function and then its VJPs, as `crossing.prepared` leaves them.
 """
 
 import importlib
@@ -23,6 +27,10 @@ class Kind(NamedTuple):
     def module(self) -> Any:
         return importlib.import_module(f"portable.models.{self.module_name}")
 
+    @property
+    def can_be_created(self) -> bool:
+        return hasattr(self.module, "create")
+
 
 KINDS = {
     "jaxexport": Kind("jax_export", "jax.export file", suffix=".jaxexport"),
@@ -32,7 +40,7 @@ KINDS = {
 
 
 def recognised(place: memoryview | Folder) -> str | None:
-    """The format, if it is a model."""
+    """Return the format, if the place holds a model."""
     for format, kind in KINDS.items():
         if kind.is_folder == isinstance(place, Folder) and kind.module.recognise(place):
             return format

@@ -1,14 +1,19 @@
 """A model: programs, and how to call them. A bare program is a model of one, with no interface."""
 
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from portable import ir, versions
-from portable.errors import PortableError, did_you_mean
-from portable.models.wrapper import BARE, Interface, Wrapper
+from portable.errors import Lines, PortableError, did_you_mean
+from portable.models.interface import Interface
+from portable.models.wrapper import BARE, Call, Wrapper
 from portable.versions import Version
 from portable.vhlo import history
 from portable.vhlo.forms import Fields
+
+ALONE_HINT = "To work on one program without the rest of its model, give --program NAME (program=)."
+_MOST_NAMED = 5
 
 
 class Stored(NamedTuple):
@@ -21,16 +26,16 @@ class Stored(NamedTuple):
     target: Version | None = None
     producer: str = ""
     oldest_reader: Version = versions.MINIMUM
-    """The oldest that knows the file's encoding, whatever its ops."""
+    """The oldest version that knows the file's encoding, whatever its ops."""
     targets: Sequence[Version] = ()
-    """Those for which its bytecode needs only another header."""
+    """The targets for which its bytecode needs only another header."""
 
     @property
     def versioned(self) -> bool:
         return bool(self.stored_forms)
 
     def encodings(self) -> dict[str, Version]:
-        """What the file needs because of the target that it was written for."""
+        """List what the file needs because of the target that it was written for."""
         found = {"its bytecode encoding": self.oldest_reader}
         for name, *_ in self.stored_forms:
             if op := history.OPS.get(name):
@@ -48,11 +53,12 @@ class Member:
     ) -> None:
         self._stored = stored
         self.bytecode = bytecode
-        """As it was read, for as long as the program is unchanged."""
+        """The bytes that it was read from, for as long as the program is unchanged."""
 
     @property
     def stored(self) -> Stored:
-        if not isinstance(found := self._stored, Stored):
+        found = self._stored
+        if not isinstance(found, Stored):
             self._stored = found = found()
         return found
 
@@ -66,10 +72,10 @@ class Member:
 
 class Model(NamedTuple):
     members: Sequence[Member]
-    """The main one first. `wrapper.calls` has the name, convention and platforms of each."""
+    """The main one is first. `wrapper.calls` has the name, convention and platforms of each."""
     wrapper: Wrapper = BARE
     format: str = "text"
-    """Of the file that it was read from."""
+    """The format of the file that it was read from."""
     place: str = ""
     """That file's absolute path or URL."""
     metadata: Mapping[str, Any] | None = None
@@ -82,12 +88,12 @@ class Model(NamedTuple):
 
     @property
     def program(self) -> ir.Program:
-        """The main one."""
+        """The main program."""
         return self.members[0].program
 
     @property
     def target(self) -> Version | None:
-        """What the main program was written for."""
+        """The version that the main program was written for."""
         return self.members[0].stored.target
 
     @property
@@ -100,32 +106,94 @@ class Model(NamedTuple):
 
     @property
     def interface(self) -> Interface | None:
+        """The main program's interface as the wrapper states it. A bare program has none."""
         return self.wrapper.interface(self.program)
 
+    def interface_of(self, index: int = 0) -> Interface:
+        """Describe any program in full, a bare one too."""
+        program = self.members[index].program
+        stated = self.wrapper.interface(program, index) or Interface.of_program(program)
+        return self._completed(stated, index)
+
+    def signatures(self) -> dict[str, Interface]:
+        """Describe each way to call the model, by its name."""
+        if self.wrapper is BARE:
+            functions = ir.functions(self.program.root).items()
+            public = [n for n, f in functions if f.form.string("sym_visibility", "") != "private"]
+            return {n: self._completed(Interface.of_program(self.program, n), 0) for n in public}
+        stated = self.wrapper.signatures(self.programs)
+        return {name: self._completed(found, index) for name, (index, found) in stated.items()}
+
+    def _completed(self, interface: Interface, index: int) -> Interface:
+        from portable.models import assertions
+
+        program = self.members[index].program
+        return assertions.completed(interface, program)._replace(
+            platforms=self.wrapper.calls[index].platforms,
+            devices=self.wrapper.devices(index, program),
+        )
+
+    def traced(self, index: int) -> Interface:
+        """Return an interface that has feeds, or refuse: the program is not all that is run."""
+        interface = self.interface_of(index)
+        if interface.feeds is None:
+            between = " and ".join(self.wrapper.obstacles(index)) or "its framework's own ops"
+            reason = f"the model is more than its program: it also needs {between}"
+            raise PortableError("unrepresentable", reason, hint=ALONE_HINT)
+        return interface
+
+    def chain(self, index: int) -> list[int]:
+        """List the indices of a program, of its VJP, of that one's VJP and so on."""
+        gradients = {call.primal: n for n, call in enumerate(self.wrapper.calls)}
+        found = [index]
+        while found[-1] in gradients:
+            found.append(gradients.pop(found[-1]))
+        return found
+
     def with_programs(self, programs: Sequence[ir.Program]) -> "Model":
-        """They have the old ones' signatures. If they may not, use `models.mapped`."""
+        """Exchange the programs for ones with the same signatures. If unsure, use `mapped`."""
         return self._replace(members=list(map(Member.with_program, self.members, programs)))
+
+    def missing(self) -> list[str]:
+        """Name the weights and assets that the model needs and lacks."""
+        return self.wrapper.missing(self.programs)
 
     def verify(self) -> None:
         """Read everything, so that no refusal is left for later."""
         self.check_bytes()
         self.wrapper.verify(self.programs)
+        self.refuse_missing()
+
+    def refuse_missing(self) -> None:
+        if missing := self.missing():
+            more = f" and {len(missing) - _MOST_NAMED:,} more" if missing[_MOST_NAMED:] else ""
+            reason = f"weights or assets are missing: {', '.join(missing[:_MOST_NAMED])}{more}"
+            raise PortableError("damaged", reason, hint="Copy or export the whole model again.")
 
     def alone(self, name: str | None = None) -> tuple["Model", list[str]]:
-        """The named or else the one forward program, bare; and what that leaves behind."""
-        member = self.members[index := self._chosen(name)]
-        member = member.with_program(self.wrapper.standalone(index, member.program))
-        return self._replace(members=[member], wrapper=BARE), self.lost(BARE, [index])
+        """Return one program as it is stored, and the names of all that this leaves behind."""
+        index = self.chosen(name)
+        left = [*self.wrapper.extras(), *self.weights_and_programs_beside([index])]
+        return self._replace(members=[self.members[index]], wrapper=BARE), left
 
-    def lost(self, wrapper: Wrapper, kept: Container[int]) -> list[str]:
-        """In words, what is gone with that wrapper and only those programs."""
-        found = self.wrapper.extras() if wrapper is BARE else []
-        if others := [call for n, call in enumerate(self.wrapper.calls) if n not in kept]:
-            noun = "VJPs" if all(call.is_gradient for call in others) else "other programs"
-            found.append(f"the {noun} ({', '.join(call.name for call in others)})")
+    def weights_and_programs_beside(self, kept: Container[int]) -> list[str]:
+        """Name the weights and the programs that these programs do not hold."""
+        has_weights = self.wrapper.folder and (self.wrapper.tensors() or self.missing())
+        found = ["the weights, which stay arguments"] if has_weights else []
+        if others := self.programs_beside(kept):
+            found.append(others)
         return found
 
-    def _chosen(self, name: str | None) -> int:
+    def programs_beside(self, kept: Container[int]) -> str:
+        """Name the other programs, if there are any."""
+        others = [call for index, call in enumerate(self.wrapper.calls) if index not in kept]
+        if not others:
+            return ""
+        noun = "VJPs" if all(call.is_gradient for call in others) else "other programs"
+        return f"the {noun} ({', '.join(call.name for call in others)})"
+
+    def chosen(self, name: str | None) -> int:
+        """Find the named program, or else the only one that is no gradient."""
         names = self.names
         if name in names:
             return names.index(name)
@@ -135,13 +203,24 @@ class Model(NamedTuple):
         forward = [i for i, call in enumerate(self.wrapper.calls) if not call.is_gradient]
         if len(forward) > 1 and self._differ(forward):
             reason = f"the output holds one program, and the model has {', '.join(names)}"
-            raise PortableError(
-                "unrepresentable", reason, hint="Pick one with --program (program=)."
-            )
+            hint = "Pick one with --program (program=)."
+            raise PortableError("unrepresentable", reason, hint=hint)
         return 0
 
     def _differ(self, indices: Sequence[int]) -> bool:
-        """A function that was traced twice is stored twice."""
+        """Tell whether they differ, since a function that was traced twice is stored twice."""
         from portable.formats import shlo
 
         return len({shlo.fingerprint(self.members[index].program) for index in indices}) > 1
+
+
+@contextmanager
+def keeping(call: Call) -> Iterator[None]:
+    """Say of a refusal that it comes from a gradient, which the user may not have in mind."""
+    try:
+        yield
+    except PortableError as error:
+        if not call.is_gradient:
+            raise
+        reason = Lines([f"the model's gradient ({call.name}) cannot follow:", error.reason], "  ")
+        raise PortableError(error.code, reason, error.where, ALONE_HINT) from None

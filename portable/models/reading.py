@@ -13,6 +13,7 @@ from portable.models.kinds import KINDS
 from portable.models.model import Member, Model, Stored
 from portable.models.wrapper import Wrapper
 from portable.storage import Folder, Source
+from portable.versions import Version
 
 
 class Found(NamedTuple):
@@ -29,7 +30,7 @@ class Found(NamedTuple):
 
 
 def read(source: Source, name: str | None = None) -> Model:
-    """`name` is for locations and messages, if the source's own is not the one to show."""
+    """Read a model. `name` is for locations and messages, if the source's own is not the one to show."""
     return identify(fetch(source), source, name).read()
 
 
@@ -38,10 +39,11 @@ def fetch(source: Source) -> memoryview | Folder:
 
 
 def folder_of(source: Source) -> Folder | None:
-    """The folder that a source names, or that it stands for."""
+    """Return the folder that a source names, or that it stands for."""
     name = storage.base_name(source)
     is_marker = any(name == kind.marker for kind in KINDS.values() if kind.marker)
-    if is_marker and (folder := storage.parent(source)) and folder.has(name):
+    folder = storage.parent(source) if is_marker else None
+    if folder and folder.has(name):
         return folder
     # A server is not asked whether what is named as a file is one.
     is_file = (
@@ -52,7 +54,8 @@ def folder_of(source: Source) -> Folder | None:
 
 def identify(content: memoryview | Folder, source: Source = b"", name: str | None = None) -> Found:
     own = None if isinstance(content, Folder) else detection.detect(content)
-    if not (format := own or kinds.recognised(content)):
+    format = own or kinds.recognised(content)
+    if not format:
         if not isinstance(content, Folder):
             raise detection.refusal(content)
         nouns = " or a ".join(kind.noun for kind in KINDS.values() if kind.is_folder)
@@ -66,8 +69,9 @@ def _read(found: Found) -> Model:
     format, data, name, _ = found
     if format in KINDS:
         wrapper, modules = KINDS[format].module.read(data)
-        decoders = [partial(_inner_bytecode, module) for module in modules]
-        return Model(_members(wrapper, decoders, modules, name), wrapper)
+        decoders = [partial(_inner_program, module, wrapper.reads_text) for module in modules]
+        encoded = [module if detection.is_bytecode(module) else None for module in modules]
+        return Model(_members(wrapper, decoders, encoded, name), wrapper)
     assert isinstance(data, memoryview)
     if format == "flatbuffer":
         return _artifact(data, name)
@@ -108,7 +112,7 @@ def _artifact(data: memoryview, name: str) -> Model:
     @host.step
     def decode(lowered: Callable[[], shlo.Lowered]) -> Stored:
         versioned, target = lowered()
-        program = _upgraded(versioned, producer)
+        program = _upgraded(versioned, target, producer)
         return Stored(program, "flatbuffer", versioned.forms, target, producer)
 
     main = partial(decode, lambda: (versioned, target))
@@ -125,11 +129,13 @@ def _artifact(data: memoryview, name: str) -> Model:
     return model._replace(members=members, wrapper=wrapper)
 
 
-def _inner_bytecode(data: memoryview) -> Stored:
-    if not detection.is_bytecode(data):
-        reason = "the program is not MLIR bytecode, which is all that its framework loads"
-        raise PortableError("damaged", reason, hint="Export the model again.")
-    return _bytecode(data)
+def _inner_program(data: memoryview, may_be_text: bool) -> Stored:
+    if detection.is_bytecode(data):
+        return _bytecode(data)
+    if may_be_text:
+        return _text(data, "")
+    reason = "the program is not MLIR bytecode, which is all that its framework loads"
+    raise PortableError("damaged", reason, hint="Export the model again.")
 
 
 @host.step
@@ -139,11 +145,12 @@ def _bytecode(data: memoryview) -> Stored:
     content, target, producer, is_versioned, oldest_reader, targets = bytecode.read(data)
     if not is_versioned:
         return Stored(opset.verify(content.tables()), "bytecode", producer=producer)
-    program = _upgraded(content, producer)
+    program = _upgraded(content, target, producer)
     return Stored(program, "bytecode", content.forms, target, producer, oldest_reader, targets)
 
 
-def _upgraded(versioned: vhlo.Versioned, producer: str) -> ir.Program:
+def _upgraded(versioned: vhlo.Versioned, target: Version | None, producer: str) -> ir.Program:
     tables = vhlo.upgrade(versioned, producer)
     progress.report("verifying")
-    return opset.verify(tables, trust_other_dialects=True)
+    with vhlo.written_for(target, producer):
+        return opset.verify(tables, trust_other_dialects=True)

@@ -2,46 +2,18 @@
 
 import math
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import Any, Literal, NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from portable import ir
 from portable.formats.flatbuffer import Blob
 from portable.storage import Folder, Pieces
 
+if TYPE_CHECKING:
+    from portable.models.facts import Fact
+    from portable.models.interface import Interface
 
-class Leaf(NamedTuple):
-    """One array of the caller's arguments or results."""
-
-    name: str
-    shape: tuple[int | str | None, ...] | None
-    """A size is a number, a symbolic expression, or None. All of it is None for an unknown rank."""
-    dtype: str
-
-    @classmethod
-    def of_types(cls, root: str, types: Sequence[ir.Type]) -> list["Leaf"]:
-        from portable.ir.arrays import NAMES
-
-        def leaf(name: str, type: ir.Type) -> Leaf:
-            if not isinstance(type, ir.TensorType):
-                return cls(name, None, str(type))
-            shape = tuple(None if size == ir.DYNAMIC else size for size in type.shape)
-            return cls(name, shape, NAMES.get(type.element) or str(type.element))
-
-        return [leaf(f"{root}[{position}]", type) for position, type in enumerate(types)]
-
-    @property
-    def type(self) -> ir.TensorType | None:
-        """None unless it is an array of a known rank and dtype."""
-        from portable.ir.arrays import ELEMENTS
-
-        if self.shape is None or self.dtype not in ELEMENTS:
-            return None
-        shape = [size if isinstance(size, int) else ir.DYNAMIC for size in self.shape]
-        return ir.TensorType(shape, ELEMENTS[self.dtype])
-
-    def __str__(self) -> str:
-        sizes = ["..."] if self.shape is None else ["?" if n is None else n for n in self.shape]
-        return f"{self.name}: {self.dtype}[{', '.join(map(str, sizes))}]"
+Weights: TypeAlias = Mapping[str, Callable[[], ir.DenseAttr]]
+"""For each weight's name, a function that gives a view of it."""
 
 
 class Call(NamedTuple):
@@ -50,124 +22,139 @@ class Call(NamedTuple):
     name: str
     convention: int | None = None
     platforms: tuple[str, ...] = ()
-    """In lower case; empty if any will do."""
+    """They are in lower case, and there are none if any will do."""
     is_gradient: bool = False
     place: str = ""
-    """For messages, if the program is a file of its own."""
-
-
-class Feed(NamedTuple):
-    """Where one argument of a program comes from."""
-
-    source: Literal["input", "weight", "platform", "token"]
-    key: int | str = 0
-    """An input's position among the caller's, or a weight's name."""
-
-
-class Interface(NamedTuple):
-    """A program as its caller knows it."""
-
-    inputs: Sequence[Leaf]
-    outputs: Sequence[Leaf]
-    feeds: Sequence[Feed] | None
-    """None if more than the program lies between the caller's inputs and outputs."""
-    results: Sequence[int] = ()
-    """Which of the program's results each output is."""
-    structure: str = ""
-    """How the inputs and outputs are nested and named, in the framework's own terms."""
+    """The program's own file, if it has one."""
+    primal: int | None = None
+    """The index of the program whose VJP this is. Its interface then takes that program's inputs
+    and a cotangent for each output, and gives a cotangent for each input."""
+    checks_platform: bool = True
+    """Whether the loader refuses to run it on a platform that is not listed."""
 
 
 class Wrapper:
-    """As it stands, that of a bare program. A wrapper never changes."""
+    """As it stands, it is the wrapper of a bare program. A wrapper never changes."""
 
     format = ""
     calls: Sequence[Call] = (Call("main"),)
     """One for each program, the main one first."""
     version: int | None = None
     folder: Folder | None = None
+    reads_text = False
+    """Whether its framework also loads a program that is stored as text."""
+
+    # What it says.
+
+    def interface(self, program: ir.Program, index: int = 0) -> "Interface | None":
+        return None
+
+    def signatures(self, programs: Sequence[ir.Program]) -> "dict[str, tuple[int, Interface]]":
+        """Give each name that a caller can call its program's index and its interface."""
+        found = {}
+        for index, call in enumerate(self.calls):
+            interface = None if call.is_gradient else self.interface(programs[index], index)
+            if interface is not None:
+                found[call.name] = index, interface
+        return found
+
+    def devices(self, index: int, program: ir.Program) -> int:
+        """Count the devices that a program runs on."""
+        counts = map(program.form(0).attributes.get, ("mhlo.num_partitions", "mhlo.num_replicas"))
+        return math.prod(count.value for count in counts if isinstance(count, ir.IntegerAttr))
+
+    def facts(self) -> "dict[Fact, str]":
+        """Give all that a caller can observe beside programs and weights, whatever the version."""
+        return {}
+
+    def weight_files(self) -> list[str]:
+        """List the names in `folder` that hold weights or assets."""
+        return []
+
+    def tensors(self) -> Weights:
+        """Give up the weights that are kept outside the programs."""
+        return {}
+
+    def extras(self) -> list[str]:
+        """Name what a bare program leaves behind, weights and other programs aside."""
+        return []
+
+    def beyond_interface(self) -> list[str]:
+        """Name what no other kind of model can be given, because an Interface cannot say it."""
+        return []
+
+    def obstacles(self, index: int) -> list[str]:
+        """Name what lies between the caller and a program whose interface has no feeds."""
+        return []
+
+    def needs(self) -> list[tuple[str, str]]:
+        """List what only its loader's caller can supply, as the kind and detail of a Need."""
+        return []
+
+    # What it refuses.
 
     def check(self, index: int, program: ir.Program) -> None:
         """Refuse a program that is not as the wrapper says."""
 
     def verify(self, programs: Sequence[ir.Program]) -> None:
-        """Refuse weight files that are missing, cut short or not for these programs."""
+        """Refuse weight files that are cut short, or are not for these programs."""
+
+    def missing(self, programs: Sequence[ir.Program]) -> list[str]:
+        """Name the weights and assets that are absent, although nothing is damaged."""
+        return []
+
+    # How it follows its programs.
 
     def without_shardings(self) -> "Wrapper":
-        """For programs that have lost theirs."""
+        """Return the wrapper for programs that have lost their shardings."""
         return self
 
-    def shortened(self, count: int) -> Self | None:
-        """For only the first so many programs. None if it cannot lose any."""
+    def without_debug_info(self) -> "Wrapper":
+        """Return the wrapper for programs that have lost their locations."""
+        return self
+
+    def with_platforms(self, platforms: Sequence[str]) -> "Wrapper":
+        """Return the wrapper for programs that are now for these platforms."""
+        return self
+
+    def without_gradients(self) -> "Wrapper | None":
+        """Return the wrapper for the programs that are no gradients, if it can lose the others."""
         return None
-
-    def devices(self, index: int, program: ir.Program) -> int:
-        """How many it runs on."""
-        counts = map(program.form(0).attributes.get, ("mhlo.num_partitions", "mhlo.num_replicas"))
-        return math.prod(count.value for count in counts if isinstance(count, ir.IntegerAttr))
-
-    def interface(self, program: ir.Program, index: int = 0) -> Interface | None:
-        return None
-
-    def leaves(self, arguments: Sequence[Any]) -> list[Any] | None:
-        """The inputs, if these arguments are nested as the caller's are."""
-        return None
-
-    def facts(self) -> dict[str, str]:
-        """What a caller can observe beside programs and weights, whatever the wrapper's version."""
-        return {}
-
-    def weight_files(self) -> list[str]:
-        """Their names in `folder`."""
-        return []
-
-    def tensors(self) -> Mapping[str, Callable[[], ir.DenseAttr]]:
-        """What those files hold: for each name, a function that reads it."""
-        return {}
-
-    def extras(self) -> list[str]:
-        """What a program leaves behind when it is written alone, other programs aside."""
-        return []
-
-    def standalone(self, index: int, program: ir.Program) -> ir.Program:
-        """The program, to be written alone."""
-        return program
 
     def refitted(
-        self, programs: Sequence[ir.Program], dropped: Collection[int], platform: int | None
-    ) -> tuple[Self, Sequence[ir.Program]] | None:
-        """The wrapper for a main program with a new signature, and the programs that stay true.
+        self,
+        interfaces: Sequence["Interface | None"],
+        programs: Sequence[ir.Program],
+        dropped: Collection[int],
+    ) -> "Wrapper | None":
+        """Return the wrapper for programs with new signatures, or None if it cannot follow.
 
-        The main program has lost the `dropped` inputs, and is for that one `platform`, if one is
-        given. None if the wrapper cannot follow.
+        A program that has not changed has no interface here. The main one has lost the inputs
+        that were at the `dropped` positions, and its other inputs may have narrower sizes.
         """
         return None
+
+    # How it is stored.
 
     def write(
         self, modules: Sequence[Blob], programs: Sequence[ir.Program]
     ) -> Pieces | Mapping[str, Pieces]:
-        """The framework's file, or its folder's files, around this bytecode of these programs."""
+        """Give the framework's file, or its folder's files, around the programs' bytecode."""
         raise NotImplementedError
 
     def pack(self) -> bytes:
-        """For the kind's `unpack`. It is stored in artifacts and pickles, so it cannot change."""
+        """Encode it for its kind's `unpack`. Artifacts and pickles store this, so it is fixed."""
         return b""
 
 
 BARE = Wrapper()
 
 
-def entry_of(program: ir.Tables) -> ir.Form | None:
-    """`main`, or else the only function. It is found without making any op."""
-    functions = [form for form in program.forms if form.name == "func.func"]
-    named = functions if len(functions) == 1 else [f for f in functions if _is_main(f)]
-    return named[0] if named else None
+class Created(NamedTuple):
+    """What a kind's `create` makes of a function and its VJPs."""
 
-
-def _is_main(function: ir.Form) -> bool:
-    return function.string("sym_name") == "main"
-
-
-def signature_of(program: ir.Tables) -> ir.FunctionType | None:
-    entry = entry_of(program)
-    found = entry and entry.need("function_type", ir.TypeAttr).value
-    return found if isinstance(found, ir.FunctionType) else None
+    wrapper: Wrapper
+    programs: Sequence[ir.Program]
+    """The function, and as many of its VJPs as the kind holds."""
+    left: Sequence[str] = ()
+    """All else that is lost, in words."""

@@ -4,19 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from portable import ir
+from portable.models import dtypes
 from portable.models.trees import Tree
 
-# By their codes: JAX's name, and the element type in a program. A key is a vector of those.
-_DTYPES = (
-    "bool:i1 int8:i8 int16:i16 int32:i32 int64:i64 uint8:ui8 uint16:ui16 uint32:ui32 uint64:ui64 "
-    "float16:f16 float32:f32 float64:f64 complex64:complex<f32> complex128:complex<f64> "
-    "bfloat16:bf16 int4:i4 uint4:ui4 float8_e4m3b11fnuz:f8E4M3B11FNUZ float8_e4m3fn:f8E4M3FN "
-    "float8_e4m3fnuz:f8E4M3FNUZ float8_e5m2:f8E5M2 float8_e5m2fnuz:f8E5M2FNUZ float0:i1 "
-    "float8_e4m3:f8E4M3 float8_e3m4:f8E3M4 float8_e8m0fnu:f8E8M0FNU float4_e2m1fn:f4E2M1FN "
-    "key<fry>:ui32 key<rbg>:ui32 key<urbg>:ui32"
-)
-DTYPES = {code: pair.split(":") for code, pair in enumerate(_DTYPES.split())}
 DEVICE_MEMORY = 1
+PLATFORM_CHECK = 0
+"""The kind of the check that a call is made on one of the listed platforms."""
 
 
 class Layout(NamedTuple):
@@ -24,7 +17,7 @@ class Layout(NamedTuple):
 
     number: int
     short_devices: bool
-    """The count of devices in 16 bits."""
+    """Whether it has the count of devices in 16 bits."""
     long_devices: bool
     hlo_shardings: bool
     named_shardings: bool
@@ -47,7 +40,8 @@ class Aval(NamedTuple):
 
     @property
     def dtype_name(self) -> str:
-        return DTYPES[self.dtype][0] if self.dtype in DTYPES else f"dtype {self.dtype}"
+        known = dtypes.BY_JAX.get(self.dtype)
+        return known.name if known else f"dtype {self.dtype}"
 
     @property
     def sizes(self) -> tuple[int | str, ...]:
@@ -57,17 +51,25 @@ class Aval(NamedTuple):
     def is_sharded(self) -> bool:
         return self.hlo is not None or self.named is not None
 
+    @property
+    def is_unreduced(self) -> bool:
+        """Whether each device holds a partial sum of it."""
+        return bool(self.named and self.named["spec"].get("unreduced"))
+
     def describes(self, type: ir.Type) -> bool:
-        """Whether JAX can pass it for that type, or take that type for it."""
-        if self.dtype not in DTYPES or self.kind:
+        """Tell whether JAX can pass it for that type, or take that type for it."""
+        dtype = dtypes.BY_JAX.get(self.dtype)
+        if dtype is None or self.kind:
             return True
-        name, element = DTYPES[self.dtype]
-        if not isinstance(type, ir.TensorType) or str(type.element) != element:
+        if not isinstance(type, ir.TensorType) or type.element is not dtype.element:
             return False
-        pairs = zip(self.sizes, type.shape)
-        return type.rank == len(self.shape) + name.startswith("key") and all(
-            isinstance(size, str) or found in (size, ir.DYNAMIC) for size, found in pairs
-        )
+        shape = type.shape[:-1] if dtype.is_key else type.shape
+        if self.is_unreduced and len(shape) > len(self.shape):
+            shape = shape[1:]  # From JAX 0.12.1, the program has an axis for the partial sums.
+        if len(shape) != len(self.shape) or (dtype.is_key and not type.rank):
+            return False
+        pairs = zip(self.sizes, shape)
+        return all(isinstance(size, str) or found in (size, ir.DYNAMIC) for size, found in pairs)
 
 
 class Export(NamedTuple):
@@ -91,7 +93,7 @@ class Export(NamedTuple):
 
     @property
     def tokens(self) -> int:
-        """How many precede the program's inputs and outputs."""
+        """The number of tokens that precede the program's inputs and outputs."""
         return len(self.ordered_effects) if self.calling_convention_version >= 9 else 0
 
     @property

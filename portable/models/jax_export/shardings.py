@@ -8,7 +8,7 @@ from typing import Any
 
 from portable import ir, limits
 from portable.errors import PortableError
-from portable.models import messages
+from portable.models import facts, messages
 from portable.models.jax_export.exports import Aval, Export, Layout
 from portable.models.jax_export.file import damaged
 from portable.opset import hlo_shardings
@@ -36,8 +36,7 @@ def encoded(
         if not aval.is_sharded or (aval.named is None and layout.named_shardings and devices == 1):
             return aval._replace(hlo=None)
         if layout.hlo_shardings and aval.hlo is None:
-            assert aval.named
-            if aval.named["spec"].get("unreduced"):
+            if aval.is_unreduced:
                 raise PortableError("unrepresentable", "only a named sharding can be unreduced")
             aval = aval._replace(hlo=_to_message(_as_hlo(aval)))
         named = (aval.named or names[aval.hlo]) if layout.named_shardings else None
@@ -50,13 +49,16 @@ def encoded(
 
 
 def described(aval: Aval, devices: int) -> list[str]:
-    """In words that are the same for either encoding."""
+    """Give the facts of a sharding, which are the same for either encoding."""
     words = [str(_canonical(_as_hlo(aval)))] if devices > 1 else []
-    if aval.named:
-        words += ["explicit"] * (_EXPLICIT in aval.named["mesh"].get("axis_types", ()))
-        words += [f"in {kind}" for kind in {aval.named.get("memory_kind")} - {None, "device"}]
-        for kind in ("reduced", "unreduced"):
-            words += [f"{kind} over {axis}" for axis in sorted(aval.named["spec"].get(kind, ()))]
+    if not aval.named:
+        return words
+    if _EXPLICIT in aval.named["mesh"].get("axis_types", ()):
+        words.append(facts.word("explicit"))
+    if aval.named.get("memory_kind") not in (None, "device"):
+        words.append(facts.word("memory kind", aval.named["memory_kind"]))
+    for kind in ("reduced", "unreduced"):
+        words += [facts.word(kind, axis) for axis in sorted(aval.named["spec"].get(kind, ()))]
     return words
 
 

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from itertools import pairwise
-from typing import Any
 
 from portable import ir, limits
 from portable.errors import PortableError
 from portable.formats.flatbuffer import Blob
-from portable.models import trees
+from portable.models import facts, trees
+from portable.models.facts import Fact
+from portable.models.interface import Feed, Interface, Leaf
 from portable.models.jax_export import file, signatures, unknown
-from portable.models.jax_export.exports import DEVICE_MEMORY, Aval, Export, Layout
-from portable.models.wrapper import Call, Feed, Interface, Leaf, Wrapper
+from portable.models.jax_export.exports import DEVICE_MEMORY, PLATFORM_CHECK, Aval, Export, Layout
+from portable.models.trees import Structure
+from portable.models.wrapper import Call, Wrapper
 from portable.storage import Pieces
 
 
@@ -43,8 +45,15 @@ class JaxExport(Wrapper):
         """The file, if it has fields that we don't know. Then only its modules can change."""
         names = ["main", "vjp", *(f"vjp{order}" for order in range(2, len(exports)))]
         self.calls = [
-            Call(name, e.calling_convention_version, tuple(e.platforms), name != "main")
-            for name, e in zip(names, exports)
+            Call(
+                name,
+                export.calling_convention_version,
+                tuple(export.platforms),
+                is_gradient=index > 0,
+                primal=index - 1 if index else None,
+                checks_platform=all(c.get("kind", 0) != PLATFORM_CHECK for c in export.disabled_checks),
+            )
+            for index, (name, export) in enumerate(zip(names, exports))
         ]
 
     @property
@@ -66,12 +75,12 @@ class JaxExport(Wrapper):
         return JaxExport(exports, layout)
 
     def with_convention(self, number: int) -> JaxExport:
-        """Only the number: the caller sees to it that the programs fit."""
+        """Change only the number. The caller sees to it that the programs fit."""
         exports = [e._replace(calling_convention_version=number) for e in self.exports]
         return self.changed(exports, self.layout)
 
     def with_layout(self, layout: Layout, programs: Sequence[ir.Program] = ()) -> JaxExport:
-        """The same model in other fields. Named shardings use the programs' meshes if they can."""
+        """Store the model in other fields. Named shardings use the programs' meshes if they can."""
         if not layout.long_devices and max(e.devices for e in self.exports) >= 1 << 15:
             raise PortableError("unrepresentable", "this wrapper holds at most 32,767 devices")
         short = layout.short_devices and max(e.devices for e in self.exports) < 1 << 15
@@ -85,8 +94,6 @@ class JaxExport(Wrapper):
         return self.changed(exports, layout._replace(short_devices=short))
 
     def without_shardings(self) -> JaxExport:
-        """For one device."""
-
         def plain(avals: Sequence[Aval]) -> list[Aval]:
             return [aval._replace(hlo=None, named=None) for aval in avals]
 
@@ -97,8 +104,18 @@ class JaxExport(Wrapper):
         layout = self.layout._replace(hlo_shardings=False, named_shardings=False)
         return self.changed(exports, layout)
 
-    def shortened(self, count: int) -> JaxExport | None:
-        return JaxExport(self.exports[:count], self.layout) if self.original is None else None
+    def with_platforms(self, platforms: Sequence[str]) -> JaxExport:
+        exports = [
+            export._replace(
+                platforms=list(platforms),
+                uses_global_constants=export.uses_global_constants or len(platforms) > 1,
+            )
+            for export in self.exports
+        ]
+        return self.changed(exports, self.layout)
+
+    def without_gradients(self) -> JaxExport:
+        return self.changed(self.exports[:1], self.layout)
 
     def check(self, index: int, program: ir.Program) -> None:
         if fault := signatures.mismatch(self.exports[index], program):
@@ -109,26 +126,22 @@ class JaxExport(Wrapper):
 
     def interface(self, program: ir.Program, index: int = 0) -> Interface:
         export = self.exports[index]
-        names = trees.argument_paths(export.in_tree)
-        for position, name in zip(export.kept, signatures.argument_names(export, program)):
+        structure = Structure(export.in_tree, export.out_tree)
+        names = structure.input_paths
+        for position, name in zip(export.kept, signatures.input_names(export, program)):
             names[position] = name or names[position]
-        feeds = [Feed("platform")] * (len(export.platforms) > 1) + [Feed("token")] * export.tokens
-        return Interface(
-            _leaves(names, export.inputs),
-            _leaves(export.out_tree.paths("result"), export.outputs),
-            feeds + [Feed("input", position) for position in export.kept],
-            range(export.tokens, export.tokens + len(export.outputs)),
-            f"{export.in_tree} -> {export.out_tree}",
-        )
+        feeds = [Feed("platform")] if len(export.platforms) > 1 else []
+        feeds += [Feed("token")] * export.tokens
+        feeds += [Feed("input", position) for position in export.kept]
+        inputs = _leaves(names, export.inputs)
+        outputs = _leaves(structure.output_paths, export.outputs)
+        results = range(export.tokens, export.tokens + len(outputs))
+        return Interface(inputs, outputs, feeds, results, structure)
 
-    def leaves(self, arguments: Sequence[Any]) -> list[Any] | None:
-        return trees.argument_leaves(self.exports[0].in_tree, arguments)
-
-    def facts(self) -> dict[str, str]:
-        found: dict[str, str] = {}
+    def facts(self) -> dict[Fact, str]:
+        found: dict[Fact, str] = {}
         for call, export in zip(self.calls, self.exports):
-            prefix = f"{call.name}: " * call.is_gradient
-            found |= {prefix + name: fact for name, fact in _facts(export).items()}
+            found |= _facts(export, call.name if call.is_gradient else "")
         return found
 
     def extras(self) -> list[str]:
@@ -142,13 +155,14 @@ class JaxExport(Wrapper):
         return [name for name, is_there in found.items() if is_there]
 
     def refitted(
-        self, programs: Sequence[ir.Program], dropped: Collection[int], platform: int | None
-    ) -> tuple[JaxExport, Sequence[ir.Program]] | None:
-        pairs = list(signatures.refitted(self.exports, programs, dropped, platform))
-        if not pairs or self.original is not None:
-            return None
-        exports, kept = zip(*pairs)
-        return self.changed(exports, self.layout), kept
+        self,
+        interfaces: Sequence[Interface | None],
+        programs: Sequence[ir.Program],
+        dropped: Collection[int],
+    ) -> JaxExport:
+        described = [interface for interface in interfaces if interface is not None]
+        exports = list(signatures.refitted(self.exports, described, programs, dropped))
+        return self.changed(exports, self.layout)
 
     def write(self, modules: Sequence[Blob], programs: Sequence[ir.Program]) -> Pieces:
         if self.original is not None:
@@ -166,32 +180,35 @@ def _leaves(names: Sequence[str], avals: Sequence[Aval]) -> list[Leaf]:
     return [Leaf(name, aval.sizes, aval.dtype_name) for name, aval in zip(names, avals)]
 
 
-def _facts(export: Export) -> dict[str, str]:
-    paths = trees.argument_paths(export.in_tree)
-    effects = {"ordered": export.ordered_effects, "unordered": export.unordered_effects}
+def _facts(export: Export, of: str) -> dict[Fact, str]:
+    structure = Structure(export.in_tree, export.out_tree)
+    paths = structure.input_paths
     checks = [
-        f"{c.get('kind', 0)} {c.get('custom_call_target', '')}" for c in export.disabled_checks
+        f"{check.get('kind', 0)} {check.get('custom_call_target', '')}"
+        for check in export.disabled_checks
     ]
-    avals = zip(paths + export.out_tree.paths("result"), (*export.inputs, *export.outputs))
-    return {
-        "the arguments": str(export.in_tree),
-        "the results": str(export.out_tree),
-        "the arguments that are used": ", ".join(paths[position] for position in export.kept),
-        "the platforms": ", ".join(export.platforms),
-        "the devices": str(export.devices),
-        "the disabled checks": ", ".join(sorted(checks)),
-        **{
-            f"the {kind} effects": ", ".join(effect.get("type_name", "") for effect in listed)
-            for kind, listed in effects.items()
-        },
-        **{path: _described(aval, export.devices) for path, aval in avals},
+    lists = {
+        "arguments": [facts.of_tree(export.in_tree)],
+        "results": [facts.of_tree(export.out_tree)],
+        "used arguments": [paths[position] for position in export.kept],
+        "platforms": export.platforms,
+        "devices": [str(export.devices)],
+        "disabled checks": sorted(checks),
+        "ordered effects": [effect.get("type_name", "") for effect in export.ordered_effects],
+        "unordered effects": [effect.get("type_name", "") for effect in export.unordered_effects],
     }
+    found = {Fact(topic, of): ", ".join(items) for topic, items in lists.items()}
+    for path, aval in zip(paths + structure.output_paths, (*export.inputs, *export.outputs)):
+        found[Fact("array", of, path)] = _described(aval, export.devices)
+    return found
 
 
 def _described(aval: Aval, devices: int) -> str:
-    words = [f"{aval.dtype_name}[{', '.join(aval.shape)}]"]
-    words += ["weak"] * aval.weak_type
-    words += [f"in memory space {aval.memory_space}"] * (aval.memory_space > DEVICE_MEMORY)
+    words = [facts.of_array(aval.dtype_name, list(aval.shape))]
+    if aval.weak_type:
+        words.append(facts.word("weak"))
+    if aval.memory_space > DEVICE_MEMORY:
+        words.append(facts.word("memory space", aval.memory_space))
     if aval.is_sharded:
         from portable.models.jax_export import shardings
 
