@@ -9,6 +9,7 @@ from compat_suite.manifest import ModelPin, digest
 from compat_suite.results import Result
 from portable import PortableError, models
 from portable.formats import shlo
+from portable.models import facts
 
 SUFFIXES = (".jaxexport", ".npz", ".shlo")
 
@@ -29,8 +30,9 @@ def identity(data) -> dict[str, str]:
     if found.error:
         raise PortableError(found.error.code, found.error.message)
     programs = {f"program {program.name}": program.fingerprint for program in found.programs}
-    facts = models.read(data).wrapper.facts()
-    return {**facts, **programs, "model_fingerprint": found.model_fingerprint}
+    stated = models.read(data).wrapper.facts()
+    hashed = {facts.hashed(fact): value for fact, value in stated.items()}
+    return {**hashed, **programs, "model_fingerprint": found.model_fingerprint}
 
 
 def read(folder, frozen: ModelPin) -> dict[str, bytes]:

@@ -12,6 +12,7 @@ from portable.versions import RELEASE as __version__
 if TYPE_CHECKING:
     from portable.api.extracting import extract
     from portable.api.module import Module
+    from portable.api.passing import run_passes
     from portable.api.reading import (
         deserialize_portable_artifact,
         get_current_version,
@@ -20,8 +21,9 @@ if TYPE_CHECKING:
         parse_module,
         required_version,
     )
+    from portable.api.refining import refine
     from portable.api.rewriting import rewrite
-    from portable.api.running import interpret, run_passes
+    from portable.api.running import interpret
     from portable.api.views import Function, Op, Value
     from portable.api.weights import bind
     from portable.api.writing import convert, save, serialize_portable_artifact
@@ -52,6 +54,7 @@ __all__ = [
     "interpret",
     "load",
     "parse_module",
+    "refine",
     "required_version",
     "rewrite",
     "run_passes",
@@ -71,10 +74,12 @@ if not TYPE_CHECKING:
         {
             "api.extracting": "extract",
             "api.module": "Module",
+            "api.passing": "run_passes",
             "api.reading": "deserialize_portable_artifact get_current_version get_minimum_version "
             "load parse_module required_version",
+            "api.refining": "refine",
             "api.rewriting": "rewrite",
-            "api.running": "interpret run_passes",
+            "api.running": "interpret",
             "api.views": "Function Op Value",
             "api.weights": "bind",
             "api.writing": "convert save serialize_portable_artifact",

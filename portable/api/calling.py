@@ -121,7 +121,7 @@ def by_position(ways: Sequence[Way], values: Any) -> tuple[Way, Sequence[Any]]:
     own, theirs = ways[0], ways[-1]
     if own is theirs or not isinstance(values, list | tuple) or own.takes(values):
         return own, values
-    leaves = None if theirs.takes(values) else theirs.model.wrapper.leaves(values)
+    leaves = None if theirs.takes(values) else theirs.interface and theirs.interface.leaves(values)
     if len(flat := values if leaves is None else leaves) == len(theirs.parameters):
         return theirs, flat  # If one is wrong, the interpreter says how.
     if len(values) != len(own.parameters):

@@ -1,46 +1,103 @@
-"""`refine`: static shapes for a model."""
+"""`refine`: static sizes for a model that has symbolic ones."""
 
 from __future__ import annotations
 
+import operator
+from collections.abc import Mapping, Sequence
+
 from portable import ir, models, passes
-from portable.formats import text
-from portable.models import Feed, Model
+from portable.api.module import Module
+from portable.api.reading import ModuleLike, model_of
+from portable.errors import PortableError, naming
+from portable.models import Feed, Interface, Model
+from portable.passes.refinement.arguments import check_refines, parse_types
+
+_Item = ir.Type | ir.DenseAttr
+_LARGEST_SIZE = (1 << 31) - 1
 
 
-def refine(model: Model, types: str, weights: str | None = None) -> Model:
-    """`types` are for the arguments that `weights` leave, or else for all."""
-    if weights is None:
-        return _refine(model, types)
-    from portable.api import calling
-    from portable.api.weights import bound
+def refine(
+    module: ModuleLike,
+    types: str | Sequence[str] | None = None,
+    sizes: Mapping[str, int] | None = None,
+) -> Module:
+    """Return a new module with static sizes. A model keeps its wrapper and its gradients.
 
-    if len(passes.pipeline.split(types)) < len(calling.ways_of(model)[-1].parameters):
-        return _refine(bound(model, weights), types)
-    return bound(_refine(model, types), weights)
-
-
-def _refine(model: Model, types: str) -> Model:
-    """`types` has a type or a constant for each of the program's arguments, or of the caller's."""
-    items = passes.pipeline.split(types)
-    signature, interface = models.signature_of(model.program), model.interface
-    feeds = interface and interface.feeds
-    if not (signature and interface and feeds):
-        return models.with_main(model, passes.refine(model.program, types))
-    dropped = set[int]()
-    if len(signature.inputs) != len(items) == len(interface.inputs):
-        dropped = {position for position, item in enumerate(items) if item.startswith("dense")}
-        own = map(str, signature.inputs)
-        items = [items[int(f.key)] if f.source == "input" else t for f, t in zip(feeds, own)]
-    static = passes.refine(model.program, ",".join(items))
-    constants = {feed: item for feed, item in zip(feeds, items) if item.startswith("dense")}
-    dropped |= {int(feed.key) for feed in constants if feed.source == "input"}
-    return models.with_main(model, static, dropped, _platform(model, constants))
+    `sizes` gives symbolic sizes their values, as in `{"b": 8}`; the others stay symbolic.
+    `types` lists a type or a constant for each of the caller's arguments, or of the program's own.
+    """
+    if isinstance(types, list | tuple) and all(isinstance(type, str) for type in types):
+        types = ",".join(types)
+    if not isinstance(types, str | None):
+        reason = f"types are text, such as 'tensor<8x3xf32>', not {type(types).__name__}"
+        raise PortableError("bad-option", reason)
+    with naming():
+        return Module(refined(model_of(module), types, sizes))
 
 
-def _platform(model: Model, constants: dict[Feed, str]) -> int | None:
-    """The index that is given as a constant. As in a `case`, one out of range is the last."""
-    if (spelled := constants.get(Feed("platform"))) is None:
-        return None
-    constant, count = text.parse_attribute(spelled), len(model.wrapper.calls[0].platforms)
-    assert isinstance(constant, ir.DenseAttr)
-    return index if 0 <= (index := constant.integers()[0]) < count else count - 1
+def refined(model: Model, types: str | None, sizes: Mapping[str, int] | None) -> Model:
+    if types is None and sizes is None:
+        reason = "refine needs the sizes or the types"
+        raise PortableError("bad-option", reason, hint="Give --sizes b=8 (sizes=) or --types.")
+    if types is not None and sizes is not None:
+        raise PortableError("bad-option", "give either the sizes or the types, not both")
+    if types is None:
+        return models.refined(model, _checked(sizes))
+    if model.wrapper is models.BARE:
+        return model.with_programs([passes.refine(model.program, types)])
+    return _to_types(model, parse_types(types))
+
+
+def _checked(sizes: object) -> dict[str, int]:
+    if not isinstance(sizes, Mapping):
+        reason = f"sizes are a dictionary, such as {{'b': 8}}, not {type(sizes).__name__}"
+        raise PortableError("bad-option", reason)
+    for name, size in sizes.items():
+        is_whole = hasattr(size, "__index__") and not isinstance(size, bool)
+        if not is_whole or not 1 <= operator.index(size) <= _LARGEST_SIZE:
+            reason = f"the size {name} must be a whole number from 1 to {_LARGEST_SIZE:,}"
+            raise PortableError("bad-option", f"{reason}, not {size!r}")
+    return {str(name): operator.index(size) for name, size in sizes.items()}
+
+
+def _to_types(model: Model, items: Sequence[_Item]) -> Model:
+    interface, signature = model.traced(0), models.signature_of(model.program)
+    assert signature and interface.feeds is not None
+    declared = dict(zip(interface.feeds, signature.inputs))
+    shapes, constants, platform = {}, {}, None
+    for feed, item in zip(_feeds_for(interface, len(items)), items):
+        leaf = interface.inputs[int(feed.key)] if feed.source == "input" else None
+        if leaf is None:
+            check_refines(f"for the {feed.source}", declared[feed], item)
+        elif own := leaf.retyped(declared[feed]) if feed in declared else leaf.type:
+            check_refines(leaf.name, own, item)
+        if leaf and isinstance(item, ir.DenseAttr):
+            constants[int(feed.key)] = item
+        elif leaf and isinstance(item, ir.TensorType):
+            shapes[int(feed.key)] = item.shape
+        elif isinstance(item, ir.DenseAttr):
+            platform = _platform(interface, feed, item)
+    if platform:
+        model = models.with_platforms(model, [platform])
+    return models.narrowed(model, shapes, constants, must_refine=True)
+
+
+def _feeds_for(interface: Interface, count: int) -> Sequence[Feed]:
+    """Tell by their number whether types are for the program's arguments or the caller's."""
+    feeds = interface.feeds or ()
+    callers = [Feed("input", position) for position in range(len(interface.inputs))]
+    if count == len(feeds):
+        return feeds
+    if count == len(callers):
+        return callers
+    reason = f"the model takes {len(interface.inputs)} arguments, but {count} types were given"
+    hint = f"It takes ({', '.join(map(str, interface.inputs))})."
+    raise PortableError("pass-failed", reason, hint=hint)
+
+
+def _platform(interface: Interface, feed: Feed, constant: ir.DenseAttr) -> str:
+    """Name the platform whose index is given. As in a `case`, one out of range is the last."""
+    if feed.source != "platform":
+        raise PortableError("bad-option", f"the weight {feed.key} cannot be given another value")
+    (index,) = constant.integers()
+    return interface.platforms[index if 0 <= index < len(interface.platforms) else -1]

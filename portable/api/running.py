@@ -1,4 +1,4 @@
-"""Passes and the interpreter, on any kind of module."""
+"""The interpreter, on any kind of module."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from portable import host, ir, models, progress
-from portable.api.module import Module
 from portable.api.reading import ModuleLike, model_of
 from portable.errors import PortableError, naming
 from portable.opset.verifier import PRODUCER_DIALECTS
@@ -16,17 +15,6 @@ if TYPE_CHECKING:
 
     from portable.api.calling import Way
     from portable.api.views import Op
-
-
-def run_passes(module: ModuleLike, pipeline: str) -> Module:
-    """A new module, rewritten by a pipeline such as `"pass-a,pass-b{option=value}"`."""
-    from portable import passes
-
-    if not isinstance(pipeline, str):
-        raise PortableError("bad-option", f"a pipeline is a string, not {type(pipeline).__name__}")
-    with naming():
-        model = model_of(module)
-        return Module(models.mapped(model, lambda p: passes.run(p, pipeline), may_lose_vjps=True))
 
 
 def interpret(

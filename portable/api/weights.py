@@ -64,12 +64,12 @@ def bound(model: Model, weights: Weights, outlives: bool = False) -> Model:
                 raise _refusal(f"{key!r} must be a {type}, but {error.reason}", names) from None
     if not positions:
         return model
+    if feeds is not None:
+        return models.bound(model, {n: constants.get(slots.get(n, -1)) for n in positions})
     left = {old: new for new, old in enumerate(i for i in range(len(types)) if i not in constants)}
     sources = [constants[i] if i in constants else left[i] for i in range(len(types))]
     program = with_arguments(model.program, sources, [types[i] for i in left])
-    if feeds is None:
-        return models.bare(model, program)
-    return models.with_main(model, program, positions.keys())
+    return models.bare(model, program)
 
 
 def _read(path: Any, outlives: bool) -> Mapping[str, Any]:

@@ -12,13 +12,6 @@ from portable.errors import PortableError
 from portable.ir.dense import DenseAttr
 from portable.ir.dtype_names import ELEMENTS, NAMES
 from portable.ir.types import (
-    BF16,
-    F16,
-    F32,
-    F64,
-    I1,
-    ComplexType,
-    FloatType,
     IntegerType,
     TensorType,
     Type,

@@ -28,9 +28,7 @@ def bound(model: Model, constants: Constants) -> Model:
 
 def refined(model: Model, values: Mapping[str, int]) -> Model:
     """Give these symbolic sizes their values. The others stay symbolic."""
-    from portable.models import inference
-
-    interface = inference.with_symbolic_sizes(model.traced(0), model.program)
+    interface = model.traced(0)
     known = sorted(_variables(interface.inputs))
     for name in values:
         if name not in known:
@@ -145,7 +143,9 @@ def _with_narrower_leaves(interface: Interface, change: _Change) -> Interface:
     for position, shape in change.shapes.items():
         inputs[position] = _sized(inputs[position], shape)
     outputs = list(map(substituted, interface.outputs))
-    left = [sizes.Constraint.parse(text).substitute(change.values) for text in interface.constraints]
+    left = [
+        sizes.Constraint.parse(text).substitute(change.values) for text in interface.constraints
+    ]
     constraints = [str(constraint) for constraint in left if constraint.variables]
     return interface._replace(inputs=inputs, outputs=outputs, constraints=constraints)
 

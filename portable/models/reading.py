@@ -30,7 +30,7 @@ class Found(NamedTuple):
 
 
 def read(source: Source, name: str | None = None) -> Model:
-    """Read a model. `name` is for locations and messages, if the source's own is not the one to show."""
+    """Read a model. `name` is for locations and messages, in place of the source's own."""
     return identify(fetch(source), source, name).read()
 
 

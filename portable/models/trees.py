@@ -5,7 +5,13 @@ from itertools import count
 from typing import Any, NamedTuple
 
 LEAF, NONE, TUPLE, LIST, DICT, CUSTOM = range(6)  # A jax.export file stores these numbers.
-_BRACKETS: dict[int, Sequence[str]] = {LEAF: ("*", ""), NONE: ("None", ""), TUPLE: "()", LIST: "[]", DICT: "{}"}
+_BRACKETS: dict[int, Sequence[str]] = {
+    LEAF: ("*", ""),
+    NONE: ("None", ""),
+    TUPLE: "()",
+    LIST: "[]",
+    DICT: "{}",
+}
 
 
 class Tree(NamedTuple):

@@ -25,7 +25,7 @@ def lifted(
     functions, entry = ir.functions(module), entry_function(module).form.string("sym_name")
     needs: dict[str, Constants] = {}
     for name in _callees_first(functions, entry):
-        needs[name] = constants = {}
+        constants = needs.setdefault(name, {})
         for op in _open_ops(functions[name].regions[0]):
             value = _plain_constant(op)
             if value is not None and is_wanted(value):

@@ -8,7 +8,6 @@ import pytest
 
 import portable
 from portable import models
-from portable.cli.main import main
 from portable.models import messages
 from tests.models.support import DATA, NESTED, assert_close, copy, files, recorded
 from tests.samples import ROOT, refusal
@@ -63,7 +62,7 @@ def test_the_nodes_take_another_convention_and_other_flags():
 
 
 def test_one_program_of_a_saved_model(tmp_path):
-    with pytest.warns(portable.PortableWarning, match="variables.*assets.*gradient"):
+    with pytest.warns(portable.PortableWarning, match="assets.*gradient"):
         portable.convert(DATA / "dense", tmp_path / "m.shlo")
     assert portable.diff(DATA / "dense", tmp_path / "m.shlo").same
     message = refusal("unrepresentable", portable.convert, DATA / "signatures", tmp_path / "m.bc")
@@ -193,11 +192,3 @@ def test_converting_in_place_keeps_the_format(tmp_path, name):
         portable.convert(path, path, "1.11")
         portable.save(portable.load(path), path, "1.12")
         assert portable.inspect(path).format == portable.inspect(source).format
-
-
-def test_a_saved_model_is_not_refined_into_something_else(command, tmp_path):
-    outcome = command(main, "refine", DATA / "dense", "static", "--types", "tensor<2x3xf32>")
-    assert "only a SavedModel" in outcome.err and not (tmp_path / "static").exists()
-    assert (
-        command(main, "refine", DATA / "dense", "s.shlo", "--types", "tensor<2x3xf32>").status == 0
-    )

@@ -11,6 +11,7 @@ import portable
 from portable import models
 from portable.cli.main import main
 from portable.formats import shlo
+from portable.models.facts import Fact
 from portable.models.jax_export import JaxExport, Layout, file
 from tests.models.support import DATA, EXPORTS, NESTED, SYMBOLIC, assert_close, recorded, rewrapped
 from tests.samples import refusal
@@ -92,8 +93,10 @@ def test_shardings_mean_the_same_in_every_layout(release, layout):
         rewrapped(model, model.wrapper.with_layout(layout, model.programs))
     ).wrapper
     assert wrapper.layout == layout
-    assert wrapper.facts()["args[0]"] == "float32[4, 4] {devices=[2,2]0,2,1,3}"
-    assert wrapper.facts()["result"].endswith("{devices=[1,2,2]0,1,2,3 last_tile_dim_replicate}")
+    assert wrapper.facts()[Fact("array", name="args[0]")] == "float32[4, 4] {devices=[2,2]0,2,1,3}"
+    assert wrapper.facts()[Fact("array", name="result")].endswith(
+        "{devices=[1,2,2]0,1,2,3 last_tile_dim_replicate}"
+    )
 
 
 def test_named_shardings_take_the_axes_of_the_programs_mesh():
@@ -124,7 +127,7 @@ def test_refining_updates_the_interface_and_the_vjp(command):
 def test_a_constant_argument_leaves_the_pytree(command):
     types = "dense<1.0> : tensor<20xf32>,tensor<1xf32>,tensor<2x20xf32>,tensor<f32>"
     outcome = command(main, "refine", NESTED, "s.jaxexport", "--types", types)
-    assert "drops the VJPs (vjp, vjp2)" in outcome.err
+    assert outcome == (0, b"", "") and len(models.read("s.jaxexport").members) == 3
     export = models.read("s.jaxexport").wrapper.exports[0]
     assert (str(export.in_tree), export.kept) == ("(({'gain': *}, *, *), {'scale': *})", [0, 1, 3])
 
@@ -132,7 +135,7 @@ def test_a_constant_argument_leaves_the_pytree(command):
 def test_so_does_one_that_the_program_had_dropped(command):
     types = "tensor<20xf32>,tensor<1xf32>,tensor<2x20xf32>,dense<1.0> : tensor<3xf32>,tensor<f32>"
     outcome = command(main, "refine", NESTED, "s.jaxexport", "--types", types)
-    assert "the VJPs (vjp, vjp2)" in outcome.err
+    assert outcome == (0, b"", "") and portable.verify("s.jaxexport").ok
     assert len(portable.inspect("s.jaxexport").interface.inputs) == 4
 
 
@@ -145,9 +148,14 @@ def test_passes_pickles_and_save_keep_the_model(tmp_path):
     )
     assert before.programs[2].fingerprint != after.programs[2].fingerprint
     narrowing = "stablehlo-refine-arguments{types='tensor<i32>,tensor<20x?xf32>,tensor<40xf32>'}"
-    with pytest.warns(portable.PortableWarning, match="drops the pytrees"):
-        bare = portable.run_passes(portable.load(SYMBOLIC), narrowing)
-    refusal("bad-option", portable.save, bare, path, "current")
+    portable.save(portable.run_passes(portable.load(SYMBOLIC), narrowing), path, "current")
+    found = portable.inspect(path)
+    assert [array.shape for array in found.interface.inputs] == [(20, "t"), (40,)]
+    assert [program.name for program in found.programs] == ["main", "vjp"]
+    constant = narrowing.replace("tensor<40xf32>", "dense<1.0> : tensor<40xf32>")
+    assert "VJPs" in refusal(
+        "unrepresentable", portable.run_passes, portable.load(SYMBOLIC), constant
+    )
 
 
 def with_new_vjp2():
@@ -160,24 +168,21 @@ def with_new_vjp2():
     return output.getvalue()
 
 
-def test_a_vjp_that_is_too_new_does_not_keep_an_export_from_shlo():
-    data, warning = with_new_vjp2(), r"drops the VJPs \(vjp2\): .*1\.4\.0"
-    with pytest.warns(portable.PortableWarning, match=warning):
-        shorter = converted(data, "flatbuffer", "1.0")
-    back = portable.inspect(converted(shorter, "jaxexport"))
-    assert [(p.name, p.target) for p in back.programs] == [("main", "1.0.0"), ("vjp", "1.0.0")]
-    with pytest.warns(portable.PortableWarning, match=warning):
-        assert portable.serialize_portable_artifact(portable.load(data), "1.0") == shorter
-    passes = "stablehlo-legalize-to-vhlo,vhlo-to-version{target=1.0.0}"
-    with pytest.warns(portable.PortableWarning, match=r"VJPs \(vjp2\)"):
-        assert portable.required_version(portable.run_passes(portable.load(data), passes)) < "1.4"
+def test_a_vjp_that_is_too_new_is_refused_wherever_it_could_be_held():
+    data = with_new_vjp2()
     refusal("too-new", converted, data, "jaxexport", "1.0")
-    refusal("too-new", converted, converted(data, "flatbuffer"), "flatbuffer", "1.0")
+    refusal("too-new", converted, data, "flatbuffer", "1.0")
+    refusal("too-new", portable.serialize_portable_artifact, portable.load(data), "1.0")
+    passes = "stablehlo-legalize-to-vhlo,vhlo-to-version{target=1.0.0}"
+    with pytest.raises(portable.PortableError, match=r"gradient \(vjp2\)"):
+        portable.run_passes(portable.load(data), passes)
 
 
-@pytest.mark.filterwarnings("error")
-def test_a_loaded_export_is_written_as_its_main_program_without_a_warning():
-    bare = portable.serialize_portable_artifact(portable.load(NESTED), "1.11", format="bytecode")
+def test_a_loaded_export_names_what_bytecode_leaves_behind():
+    with pytest.warns(portable.PortableWarning, match="VJPs"):
+        bare = portable.serialize_portable_artifact(
+            portable.load(NESTED), "1.11", format="bytecode"
+        )
     assert portable.inspect(bare).fingerprint == portable.inspect(NESTED).fingerprint
 
 

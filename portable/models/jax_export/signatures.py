@@ -29,7 +29,7 @@ def mismatch(export: Export, program: ir.Program) -> str:
 
 
 def input_names(export: Export, program: ir.Program) -> list[str]:
-    """Read the kept inputs' names. With symbolic shapes, an inner function's locations have them."""
+    """Read the kept inputs' names. With symbolic shapes, an inner function has them."""
     body = entry_function(program.root).regions[0]
     arguments: list[ir.Value] = list(body.arguments[export.leading :])
     for op in body.ops:

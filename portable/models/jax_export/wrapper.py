@@ -51,7 +51,9 @@ class JaxExport(Wrapper):
                 tuple(export.platforms),
                 is_gradient=index > 0,
                 primal=index - 1 if index else None,
-                checks_platform=all(c.get("kind", 0) != PLATFORM_CHECK for c in export.disabled_checks),
+                checks_platform=all(
+                    c.get("kind", 0) != PLATFORM_CHECK for c in export.disabled_checks
+                ),
             )
             for index, (name, export) in enumerate(zip(names, exports))
         ]

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from portable.models.interface import Feed
 from portable.models.saved_model import graphs
 from portable.models.saved_model.graphs import Body, Graph, Site
-from portable.models.wrapper import Feed
 
 _CALLS = (b"PartitionedCall", b"StatefulPartitionedCall")
 _PASSING = b"Identity IdentityN PreventGradient StopGradient EnsureShape XlaSharding ReadVariableOp"

@@ -9,10 +9,14 @@ from typing import Any
 from portable import ir, limits
 from portable.errors import PortableError
 from portable.formats.flatbuffer import Blob
-from portable.models import messages
+from portable.ir.entry import signature_of
+from portable.models import facts, messages
+from portable.models.facts import Fact
+from portable.models.interface import Feed, Interface, Leaf
 from portable.models.saved_model import GRAPH, checkpoint, graphs, tracing
 from portable.models.saved_model.graphs import Graph, Site
-from portable.models.wrapper import Call, Feed, Interface, Leaf, Wrapper, signature_of
+from portable.models.trees import Structure
+from portable.models.wrapper import Call, Wrapper
 from portable.storage import Folder, Pieces
 
 _LARGEST_GRAPH = (1 << 31) - 1
@@ -99,24 +103,24 @@ class SavedModel(Wrapper):
             inputs = Leaf.of_types("args", signature.inputs[len(leading) :])
             outputs = Leaf.of_types("result", signature.results[tokens:])
             feeds = [Feed("input", position) for position in range(len(inputs))]
-            return Interface(
-                inputs, outputs, leading + feeds, range(tokens, len(signature.results))
-            )
+            results = range(tokens, len(signature.results))
+            structure = Structure.positional(len(inputs), len(outputs))
+            return Interface(inputs, outputs, leading + feeds, results, structure)
         (inputs, sources), (outputs, sinks) = _ends(site.signature)
         route = tracing.route(site, sources, sinks)
-        names = " -> ".join(str([leaf.name for leaf in side]) for side in (inputs, outputs))
+        names = Structure.named(*([leaf.name for leaf in side] for side in (inputs, outputs)))
         if route is None or not all(0 <= result < count for result in route[1]):
             return Interface(inputs, outputs, None, (), names)
         return Interface(inputs, outputs, leading + route[0], [tokens + n for n in route[1]], names)
 
-    def facts(self) -> dict[str, str]:
-        found = {"the platforms": "; ".join(", ".join(call.platforms) for call in self.calls)}
+    def facts(self) -> dict[Fact, str]:
+        found = {Fact("platforms"): "; ".join(", ".join(call.platforms) for call in self.calls)}
         for number, graph in enumerate(self._graphs):
-            prefix = f"graph {number}: " * (number > 0)
+            of = f"graph {number}" if number else ""
             for key, signature in graph.signatures.items():
-                sides = [", ".join(map(str, leaves)) for leaves, _ in _ends(signature)]
-                found[f"{prefix}the signature {key}"] = "({}) -> ({})".format(*sides)
-            found[f"{prefix}the digest of TensorFlow's ops around the programs"] = graph.digest()
+                sides = [", ".join(map(facts.of_leaf, leaves)) for leaves, _ in _ends(signature)]
+                found[Fact("signature", of, key)] = "({}) -> ({})".format(*sides)
+            found[Fact("graph", of)] = graph.digest()
         return found
 
     def weight_files(self) -> list[str]:
@@ -131,7 +135,6 @@ class SavedModel(Wrapper):
     def extras(self) -> list[str]:
         found = {
             "the signatures and TensorFlow's ops": True,
-            "the variables, which stay arguments": "VarHandleOp" in self.op_names,
             "the assets": any(name.startswith("assets/") for name in self.weight_files()),
         }
         return [name for name, is_there in found.items() if is_there]

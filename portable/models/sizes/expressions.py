@@ -219,7 +219,9 @@ def _exact_quotient(size: Size, divisor: Size) -> Size | None:
         term, k = next(iter(size.terms.items()))
         if k % coefficient or Counter(leading) - Counter(term):
             return None
-        step = Size({tuple(sorted((Counter(term) - Counter(leading)).elements())): k // coefficient})
+        step = Size(
+            {tuple(sorted((Counter(term) - Counter(leading)).elements())): k // coefficient}
+        )
         quotient += step
         size -= step * divisor
     return quotient

@@ -5,33 +5,20 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from portable import limits, storage
+from portable.models.torch_xla.layout import function_names, own_files, recognise
 from portable.storage import Folder
 
 if TYPE_CHECKING:
     from portable.models.torch_xla.wrapper import TorchXla
 
 
-def _functions(folder: Folder) -> list[str]:
-    if "functions/" not in folder.entries():
-        return []
-    names = [name[:-5] for name in folder.entries("functions/") if name.endswith(".meta")]
-    return sorted(names, key=lambda name: (name != "forward", name))
-
-
-def recognise(folder: Folder) -> bool:
-    """A folder that has lost its .meta file is still one, though a damaged one."""
-    names = _functions(folder)
-    return (
-        folder.has("functions/forward.bytecode")
-        or "forward" in names
-        or any(folder.has(f"functions/{name}.bytecode") for name in names)
-    )
+__all__ = ["own_files", "read", "recognise", "unpack"]
 
 
 def read(folder: Folder) -> tuple[TorchXla, list[memoryview]]:
     from portable.models.torch_xla.wrapper import TorchXla
 
-    names = _functions(folder) or ["forward"]
+    names = function_names(folder) or ["forward"]
     limits.PROGRAMS.check(len(names))
     metas = {}
     for name in names:

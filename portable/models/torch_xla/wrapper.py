@@ -16,6 +16,7 @@ from portable.models import facts, trees
 from portable.models.facts import Fact
 from portable.models.interface import Interface, Leaf
 from portable.models.torch_xla import meta
+from portable.models.torch_xla.layout import own_files
 from portable.models.wrapper import Call, Weights, Wrapper
 from portable.storage import Folder, Pieces
 
@@ -66,13 +67,16 @@ class TorchXla(Wrapper):
         """A folder may be saved without its weights. If it lacks only some, it is damaged."""
         if self._has_parameters:
             return []
-        keys = [str(feed.key) for described in self._metas for feed in described.feeds]
-        return [key for key in dict.fromkeys(keys) if key.startswith("data/")]
+        return [name for name in self._weight_names if name.startswith("data/")]
+
+    @cached
+    def _weight_names(self) -> dict[str, None]:
+        feeds = [feed for described in self._metas for feed in described.feeds]
+        return dict.fromkeys(str(feed.key) for feed in feeds if feed.source == "weight")
 
     @cached
     def _has_parameters(self) -> bool:
-        keys = [str(feed.key) for described in self._metas for feed in described.feeds]
-        return any(self.folder.has(key) for key in keys if key.startswith("data/"))
+        return any(self.folder.has(n) for n in self._weight_names if n.startswith("data/"))
 
     def _weights(self, index: int, program: ir.Program) -> list[tuple[str, ir.Type]]:
         signature = signature_of(program)
@@ -100,10 +104,11 @@ class TorchXla(Wrapper):
         return found
 
     def weight_files(self) -> list[str]:
-        return [name for name in self.folder.names() if name.startswith(("data/", "constants/"))]
+        return self.folder.names("constants/") + self.folder.names("data/")
 
     def tensors(self) -> Weights:
-        return {name: functools.partial(self._tensor, name) for name in self.weight_files()}
+        names = [name for name in self.weight_files() if name in self._weight_names]
+        return {name: functools.partial(self._tensor, name) for name in names}
 
     def _tensor(self, name: str) -> ir.DenseAttr:
         with naming(self.folder.name_of(name)):
@@ -128,7 +133,7 @@ class TorchXla(Wrapper):
         return TorchXla({**self._files, name: data}, self.folder)
 
     def write(self, modules: Sequence[Blob], programs: Sequence[ir.Program]) -> dict[str, Pieces]:
-        files = self.folder.contents()
+        files = self.folder.contents(own_files(self.folder))
         if not any(name.startswith("constants/") for name in files):
             files["constants/"] = ()  # The loader lists this folder, even if it needs nothing.
         for (name, data), module, program in zip(self._files.items(), modules, programs):

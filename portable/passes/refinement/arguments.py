@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from portable import ir
 from portable.errors import PortableError
 from portable.formats import text
+from portable.ir import entry
 from portable.passes import carrying, pipeline
 from portable.passes.dynamism import SHAPE_OPERANDS, UNKNOWN_SIZE
 from portable.passes.rules import Builder, Rules
@@ -16,35 +17,38 @@ WRAPPER = "stablehlo.shape_refinement_operand_wrapper"
 
 
 def entry_function(module: ir.Op) -> ir.Op:
-    functions = ir.functions(module)
-    entry = next(iter(functions.values())) if len(functions) == 1 else functions.get("main")
-    if entry is None:
-        reason = f"cannot tell which of its {len(functions)} functions to refine"
-        raise module.error("pass-failed", reason, "Name the entry function 'main'.")
-    if not entry.regions[0].ops:
-        raise entry.error("pass-failed", "the entry function has no body to refine")
-    return entry
+    """Return the function to refine, or fail the pass."""
+    function = entry.entry_function(module, code="pass-failed")
+    if not function.regions[0].ops:
+        raise function.error("pass-failed", "the entry function has no body to refine")
+    return function
 
 
 def refine_arguments(module: ir.Op, types: str) -> ir.Op:
     """`types` lists a type for each argument, or a constant that takes the argument's place."""
-    entry = entry_function(module)
-    given = [_parse(item) for item in pipeline.split(types)]
-    old = entry.regions[0].arguments
+    function, given = entry_function(module), parse_types(types)
+    old = function.regions[0].arguments
     if len(given) != len(old):
-        name, listed = entry.form.string("sym_name"), ",".join(str(a.type) for a in old)
+        name, listed = function.form.string("sym_name"), ",".join(str(a.type) for a in old)
         reason = f"@{name} takes {len(old)} arguments, but {len(given)} types were given"
         raise PortableError("pass-failed", reason, hint=f"Its arguments are {listed or 'none'}.")
     for index, (argument, item) in enumerate(zip(old, given)):
-        _check(index, argument.type, item.type if isinstance(item, ir.DenseAttr) else item)
-    return _ArgumentRefiner(entry, given).run(module)
+        check_refines(str(index), argument.type, item)
+    return _ArgumentRefiner(function, given).run(module)
+
+
+def parse_types(types: str) -> list[ir.Type | ir.DenseAttr]:
+    return [_parse(item) for item in pipeline.split(types)]
 
 
 class _ArgumentRefiner(Builder):
-    def __init__(self, entry: ir.Op, given: Sequence[ir.Type | ir.DenseAttr]) -> None:
+    def __init__(self, function: ir.Op, given: Sequence[ir.Type | ir.DenseAttr]) -> None:
         super().__init__(Rules())
-        self.entry = entry
+        self.entry = function
         self.given = given
+
+    def needs_visit(self, form: ir.Form) -> bool:
+        return False
 
     def visit(self, op: ir.Op) -> Sequence[ir.Value]:
         if op is not self.entry:
@@ -88,7 +92,9 @@ def _parse(item: str) -> ir.Type | ir.DenseAttr:
     return parsed
 
 
-def _check(index: int, declared: ir.Type, given: ir.Type) -> None:
+def check_refines(name: str, declared: ir.Type, item: ir.Type | ir.DenseAttr) -> None:
+    """Refuse a type or a constant that the argument of this name cannot take."""
+    given = item.type if isinstance(item, ir.DenseAttr) else item
     if given is declared:
         return
     if not isinstance(declared, ir.TensorType | ir.UnrankedTensorType):
@@ -107,4 +113,4 @@ def _check(index: int, declared: ir.Type, given: ir.Type) -> None:
         fault = "a size is above its bound"
     else:
         return
-    raise PortableError("pass-failed", f"argument {index} is {declared}, not {given}: {fault}")
+    raise PortableError("pass-failed", f"argument {name} is {declared}, not {given}: {fault}")

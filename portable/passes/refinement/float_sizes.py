@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from portable import interpreter, ir
-from portable.ir import arrays
-from portable.ir.arrays import Array
+from typing import TYPE_CHECKING
+
+from portable import ir
 from portable.passes import matching
 from portable.passes.rules import Builder, Replacement, Rules
+
+if TYPE_CHECKING:
+    from portable.ir.arrays import Array
 
 RULES = Rules()
 _MOST_OPS = 64
@@ -26,11 +29,15 @@ _EXACT = {
 def integer_from_known_floats(b: Builder, op: ir.Op) -> Replacement:
     if not (matching.is_integer(op.element) and isinstance(op.operands[0].element, ir.FloatType)):
         return None
+    from portable.ir import arrays
+
     size = _known(op, {})
     return None if size is None else b.dense(arrays.from_array(size, op.element))
 
 
 def _known(value: ir.Value, seen: dict[ir.Value, Array | None]) -> Array | None:
+    from portable import interpreter
+
     if value in seen or len(seen) > _MOST_OPS:
         return seen.get(value)
     seen[value] = None

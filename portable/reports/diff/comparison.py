@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from portable import host, ir, models, pallas, storage
 from portable.errors import Lines, PortableError, naming
-from portable.models import Model, Wrapper, identity
+from portable.models import Model, Wrapper, conversion, facts, identity
 from portable.reports.diff import listing
 from portable.storage import Source
 
@@ -72,7 +72,7 @@ def _main(model: Model, other: Model) -> ir.Program:
     """As it is stored or, if the other takes other arguments, as it would be written alone."""
     if models.signature_of(model.program) is models.signature_of(other.program):
         return model.program
-    return model.wrapper.standalone(0, model.program)
+    return conversion.standalone(model, 0)[0].program
 
 
 def _of_models(a: Model, b: Model) -> Iterator[str]:
@@ -84,9 +84,10 @@ def _of_models(a: Model, b: Model) -> Iterator[str]:
         yield listing.pair("the programs", ", ".join(a.names), ", ".join(b.names))
     old, new = a.wrapper.facts(), b.wrapper.facts()
     # A fact of one alone follows from one of both, or from the programs, or else is shown last.
-    changed = [name for name in old | new if old.get(name) != new.get(name)]
-    for name in [name for name in changed if name in old and name in new] or changed[:1]:
-        yield listing.pair(name, *(listing.clipped(f.get(name) or "none") for f in (old, new)))
+    changed = [fact for fact in old | new if old.get(fact) != new.get(fact)]
+    for fact in [fact for fact in changed if fact in old and fact in new] or changed[:1]:
+        sides = [listing.clipped(side.get(fact) or "none") for side in (old, new)]
+        yield listing.pair(facts.worded(fact), *sides)
     yield from _of_programs(a.program, b.program)
     yield from _of_weights(a.wrapper, b.wrapper)
     for name, first, second in list(zip(a.names, a.programs, b.programs))[1:]:

@@ -148,7 +148,7 @@ def _mismatch(a: Way, b: Way, values: Sequence[Any] | None) -> str:
     """Why the two cannot stand in for each other, if that is plain without running them."""
     structures = [way.interface.structure for way in (a, b) if way.interface]
     if len(set(structures)) > 1 and a.model.wrapper.format == b.model.wrapper.format:
-        return f"the interfaces differ: {' and '.join(structures)}"
+        return f"the interfaces differ: {' and '.join(map(str, structures))}"
     if values is not None:
         fit = b.takes(values) or not a.takes(values)  # Running the first then gives the reason.
     else:
