@@ -1,7 +1,8 @@
 """From any format to a verified program."""
 
 import os
-from typing import Any, TypeAlias, overload
+from contextlib import suppress
+from typing import Any, TypeAlias, cast, overload
 
 from portable import ir, models, storage, versions, vhlo
 from portable.api.module import Module
@@ -10,12 +11,12 @@ from portable.formats import detection, text
 from portable.storage import Source
 
 BindingModule: TypeAlias = Any
-"""An `ir.Module` of jaxlib's or any other MLIR bindings."""
+"""An `ir.Module` of jaxlib's or any other MLIR bindings, or a `jax.export.Exported`."""
 ModuleLike: TypeAlias = Module | str | bytes | BindingModule
 
 
 def read_program(source: Source, name: str | None = None) -> ir.Program:
-    """Text or plain bytecode: what a framework hands to the serializer."""
+    """Read text or plain bytecode, which is what a framework hands to the serializer."""
     stored = models.read(source, name).members[0].stored
     if stored.versioned:
         raise PortableError(
@@ -27,16 +28,18 @@ def read_program(source: Source, name: str | None = None) -> ir.Program:
 
 
 def read_artifact(source: Source, name: str | None = None) -> models.Model:
-    found = models.identify(data := models.fetch(source), source, name)
+    data = models.fetch(source)
+    found = models.identify(data, source, name)
     if found.format != "text":
         return found.read()
     assert isinstance(data, memoryview)
     if len(data) < 4:  # An artifact's first bytes may pass for text.
         raise detection.cut_short(data)
-    may_be_vhlo = "vhlo." in text.decode(data, found.name or "-")
-    if not (may_be_vhlo and (model := found.read()).program.vhlo_version):
-        raise _text_is_no_artifact()
-    return model
+    if "vhlo." in text.decode(data, found.name or "-"):
+        model = found.read()
+        if model.program.vhlo_version:
+            return model
+    raise _text_is_no_artifact()
 
 
 def _text_is_no_artifact() -> PortableError:
@@ -44,26 +47,69 @@ def _text_is_no_artifact() -> PortableError:
     return PortableError("wrong-format", "this is text, not an artifact", hint=hint)
 
 
+def model_from(source: Source | Module, name: str | None = None) -> models.Model:
+    """Read what a report is asked about. Unlike for `model_of`, a string is a file's name."""
+    return model_of(source) if is_in_memory(source) else models.read(cast(Source, source), name)
+
+
+def is_in_memory(source: object) -> bool:
+    """Tell a module, whether ours or a framework's, from a file that holds one."""
+    return isinstance(source, Module) or _is_exported(source) or _is_binding(source)
+
+
 def model_of(module: ModuleLike) -> models.Model:
-    return module._model if isinstance(module, Module) else models.Model.of(program_of(module))
+    """Return the whole model that a `module` argument stands for."""
+    if isinstance(module, Module):
+        return module._model
+    if _is_exported(module):
+        return _from_exported(module)
+    return models.Model.of(program_of(module))
+
+
+def _is_exported(value: object) -> bool:
+    """Recognise a `jax.export.Exported` without importing JAX."""
+    return hasattr(type(value), "mlir_module") and hasattr(value, "mlir_module_serialized")
+
+
+def _is_binding(value: object) -> bool:
+    return hasattr(getattr(value, "operation", None), "get_asm")
+
+
+def _from_exported(exported: Any) -> models.Model:
+    """Have JAX serialize it, with its VJP unless the function has none."""
+    data = None
+    if exported.has_vjp():
+        with suppress(Exception):  # JAX has no one exception for what it cannot differentiate.
+            data = exported.serialize(vjp_order=1)
+    try:
+        data = data or exported.serialize()
+    except Exception as error:
+        reason = f"JAX cannot serialize this export: {error}"
+        hint = "For its program alone, pass exported.mlir_module()."
+        raise PortableError("unrepresentable", reason, hint=hint) from error
+    return models.read(data, "")
 
 
 def program_of(module: ModuleLike) -> ir.Program:
-    """The verified program that a `module` argument stands for."""
+    """Return the verified program that a `module` argument stands for."""
     if isinstance(module, Module):
         return module._program
     if isinstance(module, str):
         return _parse(module)
     if isinstance(module, bytes | bytearray | memoryview):
         return read_program(module)
-    if hasattr(getattr(module, "operation", None), "get_asm"):
+    if _is_exported(module):
+        return _from_exported(module).program
+    if _is_binding(module):
         # Generic text is the one spelling that means the same in every release of the bindings.
         source = module.operation.get_asm(
             binary=True, print_generic_op_form=True, enable_debug_info=True
         )
         return text.parse(ir.from_bytes(source))
-    reason = f"expected a Module, MLIR text or an ir.Module, not {type(module).__name__}"
-    hint = "To read a file, call load. From JAX, pass exported.mlir_module() or lowered.as_text()."
+    reason = (
+        f"expected a Module, MLIR text, an Exported or an ir.Module, not {type(module).__name__}"
+    )
+    hint = "To read a file, call load. From JAX, pass the Exported, or lowered.as_text()."
     raise PortableError("bad-option", reason, hint=hint)
 
 
@@ -91,7 +137,7 @@ def load(source: Source) -> Module:
         found = models.identify(models.fetch(source), source)
         model = found._replace(content=storage.detached(found.content)).read()
         _ = model.program  # The others wait until they are used.
-        return Module(model._replace(metadata=None))
+        return Module(model)
 
 
 @overload
@@ -103,7 +149,7 @@ def deserialize_portable_artifact(context: Any, artifact: Source) -> BindingModu
 def deserialize_portable_artifact(  # type: ignore[misc]
     context: Any = None, artifact: Source | None = None, *, debug_info: bool = False
 ) -> Any:
-    """An artifact's program in today's ops: as text or, given a context, as its `ir.Module`."""
+    """Give an artifact's program in today's ops: as text or, given a context, as its `ir.Module`."""
     if artifact is None:
         context, artifact = None, context
     if isinstance(artifact, str) and storage.is_program_text(artifact):
@@ -122,16 +168,16 @@ def _deliver(program: ir.Program, context: Any, debug_info: bool) -> Any:
 
 
 def get_current_version() -> str:
-    """The newest StableHLO version that this release reads and writes."""
+    """Return the newest StableHLO version that this release reads and writes."""
     return str(versions.CURRENT)
 
 
 def get_minimum_version() -> str:
-    """The oldest StableHLO version that this release reads and writes."""
+    """Return the oldest StableHLO version that this release reads and writes."""
     return str(versions.MINIMUM)
 
 
 def required_version(module: ModuleLike) -> str:
-    """The lowest target that holds the program, and the others of its model."""
+    """Return the lowest target that holds the program, and the others of its model."""
     with naming():
         return str(max(map(vhlo.required_version, model_of(module).programs)))

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from portable import ir, opset
-from portable.errors import PortableError, did_you_mean
+from portable.errors import PortableError
 from portable.interpreter.budget import Budget
 from portable.interpreter.grid import Grid
 from portable.interpreter.launch import launch
@@ -16,26 +16,12 @@ from portable.interpreter.machine import OnResult, Process
 from portable.interpreter.plan import Block, Plan, callees
 from portable.interpreter.scheduler import finish
 from portable.ir.arrays import Array
-from portable.ir.locations import describe
+from portable.ir.entry import entry_function
 
 # Their results depend on more than their operands, or may never come.
 _NOT_EVALUATED = {
     f"stablehlo.{name}" for name in ("custom_call", "partition_id", "replica_id", "while")
 }
-
-
-def entry_function(module: ir.Op, entry: str | None = None) -> ir.Op:
-    """The function named `entry`; by default `main`, or else the only one."""
-    functions = ir.functions(module)
-    if entry is None and len(functions) == 1:
-        return next(iter(functions.values()))
-    name = "main" if entry is None else str(entry)
-    if name not in functions:
-        known = ", ".join(f"@{name}" for name in list(functions)[:10]) or "none"
-        hint = did_you_mean(name, functions) or f"Name the entry function. The module has: {known}."
-        reason = f"the module has no function @{name}"
-        raise PortableError("bad-arguments", reason, describe(module.location), hint)
-    return functions[name]
 
 
 def run(

@@ -105,8 +105,7 @@ def test_the_commands_take_a_file(tmp_path, command, types):
 def test_a_models_interface_follows(tmp_path):
     path, stored = MODELS / "nested-0.12.1.jaxexport", np.load(MODELS / "nested-0.12.1.npz")
     first, *rest = portable.inspect(path).interface.inputs
-    with pytest.warns(portable.PortableWarning, match="drops the VJPs"):
-        bound = portable.bind(portable.load(path), {first.name: stored["in0"]})
+    bound = portable.bind(portable.load(path), {first.name: stored["in0"]})
     portable.save(bound, out := tmp_path / "m.jaxexport", "1.12")
     assert len(portable.inspect(out).interface.inputs) == len(rest)
     inputs = [stored[f"in{i + 1}"] for i in range(len(rest))]
@@ -117,10 +116,7 @@ def test_a_models_interface_follows(tmp_path):
 
 def test_the_other_inputs_of_a_symbolic_model_keep_their_names():
     stored = np.load(MODELS / "symbolic-0.12.1.npz")
-    with pytest.warns(portable.PortableWarning):
-        bound = portable.bind(
-            portable.load(MODELS / "symbolic-0.12.1.jaxexport"), {"y": stored["in1"]}
-        )
+    bound = portable.bind(portable.load(MODELS / "symbolic-0.12.1.jaxexport"), {"y": stored["in1"]})
     (left,) = portable.inspect(portable.serialize_portable_artifact(bound, "1.12")).interface.inputs
     assert left.name == "x"
     np.testing.assert_allclose(portable.interpret(bound, [stored["in0"]])[0], stored["out0"], 1e-5)
