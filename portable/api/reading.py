@@ -149,7 +149,7 @@ def deserialize_portable_artifact(context: Any, artifact: Source) -> BindingModu
 def deserialize_portable_artifact(  # type: ignore[misc]
     context: Any = None, artifact: Source | None = None, *, debug_info: bool = False
 ) -> Any:
-    """Give an artifact's program in today's ops: as text or, given a context, as its `ir.Module`."""
+    """Give an artifact's program in today's ops, as text or as an `ir.Module` of the context."""
     if artifact is None:
         context, artifact = None, context
     if isinstance(artifact, str) and storage.is_program_text(artifact):
