@@ -82,14 +82,6 @@ def cut_short(data: memoryview) -> PortableError:
     return PortableError("damaged", f"the input is cut short: it has only {len(data)} byte(s)")
 
 
-def coloured(source: str) -> PortableError | None:
-    """For text that does not parse: whether it was copied from a terminal."""
-    if "\x1b[" not in source:
-        return None
-    hint = "Print it again without colour, or remove them: sed 's/\\x1b\\[[0-9;]*m//g'"
-    return PortableError("wrong-format", "this text has a terminal's colour codes in it", hint=hint)
-
-
 def _refuse_if_recoded(data: memoryview) -> None:
     start = bytes(data[:4096]).removeprefix(codecs.BOM_UTF8)
     is_signed = re.match(_RECODED_BYTECODE, start) or (b"\0SHLO" in start[:32] and len(start) > 400)

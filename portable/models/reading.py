@@ -97,13 +97,8 @@ def _members(
     return [Member(partial(decode, index), module) for index, module in enumerate(modules)]
 
 
-@host.step
 def _text(data: memoryview, name: str) -> Stored:
-    source = text.decode(data, name or "-")
-    try:
-        return Stored(text.parse(source, name or "-"))
-    except PortableError as error:
-        raise detection.coloured(source) or error from None
+    return Stored(text.read(data, name or "-"))
 
 
 def _artifact(data: memoryview, name: str) -> Model:

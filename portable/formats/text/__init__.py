@@ -15,10 +15,12 @@ if TYPE_CHECKING:
         parse_stored_attribute,
         parse_stored_type,
         parse_type,
+        read,
     )
     from portable.formats.text.printer import print_module, print_program
     from portable.formats.text.size import print_value
     from portable.formats.text.spelling import in_buffer, print_attribute
+    from portable.formats.text.streaming import printed_pieces
 else:
     __getattr__ = lazy.exports(
         __name__,
@@ -26,9 +28,10 @@ else:
             "encoding": "decode",
             "locations": "spell_in_full",
             "parsing": "parse parse_attribute parse_location "
-            "parse_stored_attribute parse_stored_type parse_type",
+            "parse_stored_attribute parse_stored_type parse_type read",
             "printer": "print_module print_program",
             "size": "print_value",
+            "streaming": "printed_pieces",
             "spelling": "in_buffer print_attribute",
         },
     )

@@ -11,7 +11,7 @@ from functools import partial
 
 from portable import ir, limits, progress
 from portable.errors import PortableError
-from portable.formats.text import numbers, opaque, types, vectors
+from portable.formats.text import blobs, numbers, opaque, types, vectors
 from portable.formats.text.lexer import clipped
 from portable.formats.text.reader import Reader
 from portable.ir.dense import scattered
@@ -87,7 +87,7 @@ def _type_first(p: Reader, start: int) -> ir.Attribute:
             raise PortableError("invalid-attribute", f"each value must be of type {element}")
         bits.append(item.bits if isinstance(item, ir.FloatAttr) else item.value)
     flat = ir.DenseAttr.of_integers(bits, None, element)
-    return ir.DenseAttr(type, bytes(flat.data) * (len(bits) if flat.is_splat else 1))
+    return ir.DenseAttr(type, bytes(flat.data) * len(bits) if flat.is_splat else flat.data)
 
 
 def parse_sparse(p: Reader) -> ir.DenseAttr:
@@ -218,6 +218,9 @@ def hex_string(p: Reader) -> memoryview | None:
     start, end = opening.end(), text.find('"', opening.end())
     if end < 0:
         raise p.error("this string never ends", start - 3, hint="The file may be cut short.")
+    if p.blobs and text[start] == blobs.MARK:
+        p.seek(end + 1)
+        return p.blobs.take(int(text[start + 1 : end]))
     data = memoryview(bytearray((end - start + 1) // 2))
     try:
         for at in range(start, end, _HEX_PIECE):

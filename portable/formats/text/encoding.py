@@ -42,3 +42,11 @@ def clean(text: str, filename: str) -> str:
         reason = f"U+{ord(found[0]):X} is half of a character"
         raise PortableError("encoding", reason, f"{filename}:{line}:{column}", _SAVE_AS_UTF8)
     return text
+
+
+def coloured(source: str) -> PortableError | None:
+    """Gives a better refusal for text that does not parse, if it was copied from a terminal."""
+    if "\x1b[" not in source:
+        return None
+    hint = "Print it again without colour, or remove them: sed 's/\\x1b\\[[0-9;]*m//g'"
+    return PortableError("wrong-format", "this text has a terminal's colour codes in it", hint=hint)

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 
 from portable import ir, limits
 from portable.errors import Code, PortableError, printable
+from portable.formats.text.blobs import Blobs
 
 STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"'
 BARE_NAME = r"[A-Za-z_][A-Za-z0-9_$.]*+"
@@ -40,6 +41,9 @@ _ESCAPES = {b'"': b'"', b"\\": b"\\", b"n": b"\n", b"t": b"\t"}
 
 class Lexer:
     """`token` is the next token's text, and is empty at the end."""
+
+    blobs: Blobs | None = None
+    """The long strings that were taken out of the text."""
 
     def __init__(self, text: str, filename: str, first_line: int = 1) -> None:
         self.text = text
@@ -183,7 +187,8 @@ class Lexer:
         return line, column
 
     def _bytes(self, start: int, end: int) -> int:
-        return end - start if self.text.isascii() else len(ir.to_bytes(self.text[start:end]))
+        size = end - start if self.text.isascii() else len(ir.to_bytes(self.text[start:end]))
+        return size + self.blobs.missing_characters(self.text, start, end) if self.blobs else size
 
     def position(self, line: int, column: int) -> int:
         """The inverse of `line_and_column`."""
@@ -216,8 +221,12 @@ class Lexer:
         if position - start < _EXCERPT_WIDTH:
             first = start
         rest = text[position : position + _EXCERPT_WIDTH].partition("\n")[0]
-        before = "..." * (first > start) + printable(text[first:position].replace("\t", " "))
-        after = printable(rest.replace("\t", " ")) + "..." * (len(rest) == _EXCERPT_WIDTH)
+        before = printable(text[first:position].replace("\t", " "))
+        after = printable(rest.replace("\t", " "))
+        if first > start:
+            before = f"...{before}"
+        if len(rest) == _EXCERPT_WIDTH:
+            after = f"{after}..."
         line, column = self.line_and_column(position)
         error.where = f"{self.filename}:{line}:{column}"
         error.excerpt = f"{before}{after}\n{' ' * len(before)}^"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from contextvars import ContextVar
 from typing import Any
 
 from portable import ir
@@ -37,6 +38,14 @@ CONV_LAYOUTS = (
         "output_spatial_dimensions",
     ),
 )
+
+
+def hex_digits(value: ir.DenseAttr) -> str:
+    return "".join([chunk.hex().upper() for chunk in value.chunks()])
+
+
+digits_of: ContextVar[Callable[[ir.DenseAttr], str]] = ContextVar("digits_of", default=hex_digits)
+"""A printer that streams weights sets this, to leave a mark in the place of each."""
 
 string, name = ir.quoted, ir.bare
 
@@ -112,8 +121,7 @@ def _dense(value: ir.DenseAttr, shown: ir.Type | None = None) -> str:
     type = value.type
     is_mask = shown and type.element is ir.I1  # Releases of MLIR differ on its bytes.
     if not value.is_splat and type.size > HEX_ABOVE and not is_mask:
-        digits = [chunk.hex().upper() for chunk in value.chunks()]
-        return "".join(['dense<"0x', *digits, f'"> : {shown or type}'])
+        return f'dense<"0x{digits_of.get()(value)}"> : {shown or type}'
     items = _elements(value.data, type.element)
     if not value.is_splat and items:
         for size in reversed(type.shape):
