@@ -1,220 +1,196 @@
-"""The two ways to call a model's program: with its own arguments, or with its caller's."""
+"""The two ways to call a model's program: with its caller's arguments, or with its own."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
-
-import numpy as np
+from dataclasses import dataclass, replace
+from typing import Any
 
 from portable import interpreter, ir
-from portable.errors import PortableError, did_you_mean
-from portable.interpreter.arguments import fits
+from portable.api.matching import Key, Names, Parameter, flattened, match_all
+from portable.api.stored_arrays import retyped
+from portable.errors import PortableError
 from portable.interpreter.launch import declared
-from portable.interpreter.plan import check_type
 from portable.interpreter.values import TOKEN, leaf_types
-from portable.ir.arrays import Array, dtype_of, to_array
+from portable.ir.arrays import Array, to_array
+from portable.lazy import cached
 from portable.models import Feed, Interface, Model
 from portable.opset.functions import function_type
 
 DEFAULT_PLATFORM = "cpu"
-_POSITION = re.compile(r"(?:arr_|arg)([0-9]{1,9})")
 
 
-class Parameter(NamedTuple):
-    names: Sequence[str]
-    type: ir.Type | None
-    """None if the program has dropped it, and so takes anything."""
-    sizes: Sequence[int | str | None] = ()
-    """Equal strings are equal sizes."""
+@dataclass
+class Way:
+    """One list of parameters with which a program can be called."""
 
-
-class Way(NamedTuple):
     model: Model
     member: int
     function: ir.Op
     parameters: Sequence[Parameter]
+    feeds: Sequence[Feed]
+    """Where each of the program's own arguments comes from."""
     interface: Interface | None = None
-    """None for the program's own arguments."""
+    """It is None for the program's own arguments."""
+
+    @property
+    def program(self) -> ir.Program:
+        return self.model.members[self.member].program
+
+    @property
+    def platforms(self) -> tuple[str, ...]:
+        return self.model.wrapper.calls[self.member].platforms
 
     @property
     def types(self) -> list[ir.Type | None]:
         return [parameter.type for parameter in self.parameters]
 
+    @cached
+    def weights(self) -> dict[Key, ir.DenseAttr]:
+        """The weights that the model passes to its program, each read once."""
+        keys = [feed.key for feed in self.feeds if feed.source == "weight"]
+        stored = self.model.wrapper.tensors() if keys else {}
+        for key in keys:
+            if key not in stored:
+                hint = "Without its weights, it runs only on all of the program's own arguments."
+                raise PortableError("bad-arguments", f"the model lacks {key}", hint=hint)
+        return {key: stored[str(key)]() for key in keys}
+
     def takes(self, values: Sequence[Any]) -> bool:
-        pairs = zip(values, self.types)
-        return len(values) == len(self.types) and all(t is None or fits(v, t) for v, t in pairs)
+        if len(values) != len(self.parameters):
+            return False
+        return all(parameter.takes(value) for parameter, value in zip(self.parameters, values))
 
     def arguments(self, values: Sequence[Any], platform: str) -> Sequence[Any]:
-        """The program's own."""
-        platforms = self.model.wrapper.calls[self.member].platforms
-        is_needed = platform != DEFAULT_PLATFORM or (self.interface and len(platforms) > 1)
-        if is_needed and platforms and platform not in platforms:
+        """The program's own arguments, given a value for each parameter."""
+        platforms = self.platforms
+        is_chosen = platform != DEFAULT_PLATFORM or (self.interface and len(platforms) > 1)
+        if is_chosen and platforms and platform not in platforms:
             reason = f"the model is for {', '.join(platforms)}, not for {platform!r}"
-            raise PortableError(
-                "bad-arguments", reason, hint="Name one with --platform (platform=)."
-            )
+            hint = "Name one with --platform (platform=)."
+            raise PortableError("bad-arguments", reason, hint=hint)
         if self.interface is None:
             return values
-        feeds = self.interface.feeds or ()
-        tensors = self.model.wrapper.tensors() if any(f.source == "weight" for f in feeds) else {}
 
         def argument(feed: Feed) -> Any:
             if feed.source == "input":
                 return values[int(feed.key)]
-            if feed.source != "weight":
-                return TOKEN if feed.source == "token" else platforms.index(platform)
-            if (read := tensors.get(str(feed.key))) is None:
-                hint = "Without its weights, it runs only on all of the program's own arguments."
-                raise PortableError("bad-arguments", f"the model lacks {feed.key}", hint=hint)
-            return to_array(read())
+            if feed.source == "weight":
+                return to_array(self.weights[feed.key])
+            return TOKEN if feed.source == "token" else platforms.index(platform)
 
-        return list(map(argument, feeds))
+        return [argument(feed) for feed in self.feeds]
 
     def results(self, arrays: list[Array]) -> list[Array]:
-        return [arrays[n] for n in self.interface.results] if self.interface else arrays
+        """What this way gives, of the program's own results."""
+        if self.interface is None:
+            return arrays
+        return [arrays[position] for position in self.interface.results]
 
     def __str__(self) -> str:
-        if self.interface:
-            return f"({', '.join(map(str, self.interface.inputs))})"
-        return f"({', '.join(map(str, self.types))})"
+        listed = self.interface.inputs if self.interface else self.types
+        return f"({', '.join(map(str, listed))})"
 
 
 def ways_of(model: Model, entry: str | None = None, member: int = 0) -> list[Way]:
-    """First the program's own, and then the caller's, if there is one."""
+    """First the caller's way, if there is one, and last the program's own."""
     program = model.members[member].program
     function = interpreter.entry_function(program.root, entry)
+    own = _own_parameters(function)
+    in_order = [Feed("input", position) for position in range(len(own))]
+    interface = model.wrapper.interface(program, member) if entry in (None, "main") else None
+    if interface is None or interface.feeds is None or len(interface.feeds) != len(own):
+        return [Way(model, member, function, own, in_order)]
+    callers = [
+        Parameter([leaf.name], leaf.type, leaf.shape or (), is_used=False)
+        for leaf in interface.inputs
+    ]
+    taken = {leaf.name for leaf in interface.inputs}
+    for index, feed in enumerate(interface.feeds):
+        type = own[index].type
+        located = [name for name in own[index].names if name not in taken]
+        if feed.source == "input":
+            leaf = interface.inputs[int(feed.key)]
+            own[index] = Parameter([leaf.name, *located], type, leaf.shape or ())
+            callers[int(feed.key)] = own[index]
+        elif feed.source == "weight":
+            own[index] = Parameter([str(feed.key), *located], type)
+    return [
+        Way(model, member, function, callers, interface.feeds, interface),
+        Way(model, member, function, own, in_order),
+    ]
+
+
+def _own_parameters(function: ir.Op) -> list[Parameter]:
+    """An argument is named by its location. A tuple stands for its leaves, which have no names."""
     types = list(leaf_types(function_type(function.form).inputs))
     places = [argument.location for argument in function.regions[0].arguments]
-    names = [[place.name] if isinstance(place, ir.NameLoc) else [] for place in places]
-    names = names if len(names) == len(types) else [[] for _ in types]
-    interface = model.wrapper.interface(program, member) if entry in (None, "main") else None
-    if interface is None or interface.feeds is None or len(interface.feeds) != len(types):
-        return [Way(model, member, function, list(map(Parameter, names, types)))]
-    theirs = [Parameter(_aliases(leaf.name), None, leaf.shape or ()) for leaf in interface.inputs]
-    own = list(map(Parameter, names, types))
-    for index, (feed, type) in enumerate(zip(interface.feeds, types)):
-        if feed.source == "input":
-            theirs[int(feed.key)] = given = theirs[int(feed.key)]._replace(type=type)
-            own[index] = given._replace(names=[*names[index], *given.names])
-        elif feed.source == "weight":
-            own[index] = Parameter([*names[index], str(feed.key).removeprefix("data/")], type)
-    return [Way(model, member, function, own), Way(model, member, function, theirs, interface)]
+    if len(places) != len(types):
+        places = [ir.UNKNOWN] * len(types)
+    return [
+        Parameter([place.name] if isinstance(place, ir.NameLoc) else [], type)
+        for place, type in zip(places, types)
+    ]
 
 
-def _aliases(name: str) -> list[str]:
-    """`params['dense']['w']` and `params.w` are also just `w`."""
-    return [name, *re.findall(r"\['([^']*)'\]\Z", name), *re.findall(r"\.(\w+)\Z", name)]
+def choose(ways: Sequence[Way], given: Any) -> tuple[Way, Sequence[Any]]:
+    """The first way that takes these arrays, by name or in order, and a value for each parameter.
+
+    If none takes them, it is the nearest, so that the interpreter says which value is wrong.
+    """
+    found = _by_name(ways, given) if isinstance(given, Mapping) else _by_position(ways, given)
+    for way, values in found:
+        if len(found) == 1 or way.takes(values):
+            return way, values
+    return found[0]
 
 
-def for_seed(ways: Sequence[Way], platform: str) -> Way:
-    """The program's own, unless the caller's brings the weights or chooses the platform."""
-    wrapper = ways[0].model.wrapper
-    platforms = wrapper.calls[0].platforms
-    chooses = len(platforms) > 1 and platform in platforms
-    return ways[-1] if chooses or wrapper.folder else ways[0]
-
-
-def by_position(ways: Sequence[Way], values: Any) -> tuple[Way, Sequence[Any]]:
-    """The first way that takes the values, which for the caller's may be nested."""
-    own, theirs = ways[0], ways[-1]
-    if own is theirs or not isinstance(values, list | tuple) or own.takes(values):
-        return own, values
-    leaves = None if theirs.takes(values) else theirs.interface and theirs.interface.leaves(values)
-    if len(flat := values if leaves is None else leaves) == len(theirs.parameters):
-        return theirs, flat  # If one is wrong, the interpreter says how.
-    if len(values) != len(own.parameters):
-        raise _refusal(ways, f"expected {len(theirs.parameters)} arguments, got {len(values)}")
-    return own, values
-
-
-def by_name(ways: Sequence[Way], arrays: Mapping[str, Any]) -> tuple[Way, Sequence[Any]]:
-    """For the arrays of a file. They are also given the types that NumPy cannot store."""
-    own = ways[0]
-    replicas = declared(own.model.members[own.member].program.root, "replicas")
-    if replicas > 1 and len(arrays) == replicas * len(own.parameters):
-        ways = [
-            own._replace(parameters=[Parameter((), type) for type in own.types * replicas]),
-            *ways,
-        ]
-    counted = [way for way in ways if len(way.parameters) == len(arrays)]
+def _by_position(ways: Sequence[Way], values: Any) -> list[tuple[Way, Sequence[Any]]]:
+    callers, own = ways[0], ways[-1]
+    if callers is own or not isinstance(values, list | tuple):
+        return [(own, values)]
+    leaves = None if callers.takes(values) else callers.model.wrapper.leaves(values)
+    flat: Sequence[Any] = values if leaves is None else leaves
+    found = [(callers, flat), (own, values)]
+    counted = [(way, given) for way, given in found if len(given) == len(way.parameters)]
     if not counted:
-        raise _refusal(ways, f"expected {len(ways[-1].parameters)} arguments, got {len(arrays)}")
-    names = {name for way in ways for parameter in way.parameters for name in parameter.names}
+        raise _miscounted(ways, len(values))
+    return counted
+
+
+def _by_name(ways: Sequence[Way], given: Mapping[Any, Any]) -> list[tuple[Way, Sequence[Any]]]:
+    """The arrays are also given the element types that a file of NumPy's cannot store."""
+    arrays = flattened(given, Names(ways[0].parameters))
+    own = ways[-1]
+    replicas = declared(own.program.root, "replicas")
+    for_replicas = replace(own, parameters=[Parameter((), type) for type in own.types * replicas])
+    candidates = [*ways, for_replicas] if replicas > 1 else ways
+    counted = [way for way in candidates if len(way.parameters) == len(arrays)]
+    if not counted:
+        raise _miscounted(ways, len(arrays))
     found: list[tuple[Way, Sequence[Any]]] = []
     for way in counted:
         try:
-            found.append((way, list(map(retyped, _ordered(way, arrays, names), way.types))))
+            keys = _matched(way, arrays, ways)
         except PortableError:
-            if way is counted[-1] and not found:
+            if not found:
                 raise
-    return next((pair for pair in found if pair[0].takes(pair[1])), found[-1])
+        else:
+            found.append((way, [retyped(arrays[key], type) for key, type in zip(keys, way.types)]))
+    return found
 
 
-def _refusal(ways: Sequence[Way], reason: str) -> PortableError:
-    own = f", or its program's own arguments {ways[0]}" * (len(ways) > 1)
-    return PortableError("bad-arguments", reason, hint=f"It takes {ways[-1]}{own}.")
+def _matched(way: Way, arrays: Mapping[Key, Any], ways: Sequence[Way]) -> list[Key]:
+    names = Names(way.parameters)
+    others = Names([parameter for other in ways for parameter in other.parameters])
+    for key in arrays:
+        if others.meanings(key) and not names.meanings(key):
+            reason = f"the array {key!r} has the name of an argument that it cannot fill"
+            raise PortableError("bad-arguments", reason, hint=f"It takes {ways[0]}.")
+    return match_all(arrays, names)
 
 
-def _ordered(way: Way, arrays: Mapping[str, Any], names: set[str]) -> list[Any]:
-    """A name that matches always wins. The others go by number, or else as they are stored."""
-    places: dict[str, int | None] = {}
-    for rank in range(max((len(parameter.names) for parameter in way.parameters), default=0)):
-        owners: dict[str, int | None] = {}
-        for position, parameter in enumerate(way.parameters):
-            for name in parameter.names[rank : rank + 1]:
-                owners[name] = None if name in owners else position
-        places = owners | places
-    named = {places.get(name): name for name in arrays if places.get(name) is not None}
-    rest = [name for name in arrays if named.get(places.get(name)) != name]
-    for name in rest:
-        if name in names and (name not in places or places[name] is not None):
-            reason = f"the array {name!r} has the name of an argument that it cannot fill"
-            raise PortableError("bad-arguments", reason, hint=f"It takes {way}.")
-    if all(numbers := [_POSITION.fullmatch(name) for name in rest]):
-        rest = [name for _, name in sorted(zip([int(n[1]) for n in numbers if n], rest))]
-    elif any(places.get(name) not in (None, position) for position, name in enumerate(arrays)):
-        known = [parameter.names[0] for parameter in way.parameters if parameter.names]
-        stray = next(name for name in rest if not _POSITION.fullmatch(name))
-        reason = f"no argument is named {stray!r}, and the other arrays are not stored in order"
-        hint = did_you_mean(stray, known) or f"The names are {', '.join(known)}."
-        raise PortableError("bad-arguments", reason, hint=hint)
-    others = iter(rest)
-    return [arrays[named[n] if n in named else next(others)] for n in range(len(arrays))]
-
-
-def retyped(array: Any, type: ir.Type | None) -> Any:
-    """A type that NumPy lacks comes as the raw bytes that it saves, or as `storable` widens it."""
-    if not isinstance(type, ir.TensorType | ir.UnrankedTensorType) or not hasattr(array, "view"):
-        return array
-    check_type(type)
-    dtype = dtype_of(type.element)
-    if dtype.isbuiltin == 1 or array.dtype.names or array.dtype.isbuiltin == 2:
-        return array
-    if array.dtype.kind == "V":
-        return array.view(dtype) if dtype.itemsize == array.dtype.itemsize else array
-    if array.dtype not in (np.float32, np.int8):
-        return array
-    with np.errstate(all="ignore"):
-        narrow = array.astype(dtype)
-    return narrow if np.array_equal(storable(narrow), array, equal_nan=True) else array
-
-
-def storable(result: Array) -> Array:
-    """A type that NumPy lacks is widened, exactly, so that its file opens anywhere."""
-    if result.dtype.isbuiltin == 1:
-        return result
-    return result.astype(np.int8 if "int" in result.dtype.name else np.float32)
-
-
-def made_up(
-    way: Way, types: Sequence[ir.Type | None], seed: int, most: int | None = None
-) -> list[Any]:
-    """Inputs of these types, from a seed, in at most so many bytes."""
-    for leaf, type in zip(way.interface.inputs if way.interface else (), types):
-        if isinstance(type, ir.TensorType) and not type.is_static:
-            raise PortableError("bad-arguments", f"{leaf} has a dynamic shape; give the inputs")
-    wanted = [type for type in types if type is not None]
-    drawn = iter(interpreter.random_arguments(way.function, seed, wanted, most))
-    return [None if type is None else next(drawn) for type in types]
+def _miscounted(ways: Sequence[Way], count: int) -> PortableError:
+    reason = f"expected {len(ways[0].parameters)} arguments, got {count}"
+    takes = ", or its program's own arguments ".join(map(str, ways))
+    return PortableError("bad-arguments", reason, hint=f"It takes {takes}.")

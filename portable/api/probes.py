@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from portable import ir, storage
-from portable.api.calling import storable
+from portable.api.stored_arrays import storable
 from portable.errors import PortableError
 from portable.interpreter.machine import OnResult
 from portable.ir import arrays

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from portable import host, ir, models, progress
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 def interpret(
     module: ModuleLike,
-    args: Sequence[Any] = (),
+    args: Sequence[Any] | Mapping[Any, Any] = (),
     *,
     entry: str | None = None,
     max_steps: int | None = None,
@@ -29,7 +29,7 @@ def interpret(
 ) -> list[NDArray[Any]]:
     """Run `entry` on NumPy: by default `main`, or the only function.
 
-    `args` are the function's own or, for a model, its caller's; `platform` is then the one to run.
+    `args` are in order or by name. For a model they are its caller's, and `platform` picks one.
     `max_steps` bounds the ops that are run, and `max_memory` the bytes of tensors held at once.
     `on_result(op, arrays)` gets each op that has just run, and its results as read-only arrays.
     """
@@ -41,9 +41,9 @@ def interpret(
         )
     with naming():
         model, options = model_of(module), (entry, max_steps, max_memory)
-        if model.wrapper is models.BARE:
+        if model.wrapper is models.BARE and not isinstance(args, Mapping):
             return execute(model.program, args, *options, watcher=on_result)
-        way, values = calling.by_position(calling.ways_of(model, entry), args)
+        way, values = calling.choose(calling.ways_of(model, entry), args)
         return call(way, values, platform, *options, watcher=on_result)
 
 
@@ -51,8 +51,7 @@ def call(
     way: Way, values: Sequence[Any], platform: str, *arguments: Any, **options: Any
 ) -> list[NDArray[Any]]:
     """`execute`, on values for the parameters of that way."""
-    program = way.model.members[way.member].program
-    return way.results(execute(program, way.arguments(values, platform), *arguments, **options))
+    return way.results(execute(way.program, way.arguments(values, platform), *arguments, **options))
 
 
 def execute(
@@ -65,15 +64,19 @@ def execute(
 
     `watcher` is a user's `on_result`, which gets views of this program's own ops.
     """
-    from portable import interpreter
-
     if watcher is not None:
         from portable.api.watching import watched
 
         program, options["on_result"] = watched(program, watcher, _needs_legalizing)
-    root = _legalized(program).root
+    return run_legalized(legalized(program), *arguments, **options)
+
+
+def run_legalized(program: ir.Program, *arguments: Any, **options: Any) -> list[NDArray[Any]]:
+    """`interpreter.run`, with its options, on the very ops of this program."""
+    from portable import interpreter
+
     progress.report("running")
-    return host.nesting(interpreter.run)(root, *arguments, **options)
+    return host.nesting(interpreter.run)(program.root, *arguments, **options)
 
 
 def _needs_legalizing(form: ir.Form) -> bool:
@@ -82,7 +85,8 @@ def _needs_legalizing(form: ir.Form) -> bool:
     return form.dialect in ("chlo", *PRODUCER_DIALECTS)
 
 
-def _legalized(program: ir.Program) -> ir.Program:
+def legalized(program: ir.Program) -> ir.Program:
+    """The program in the ops for which the interpreter has kernels."""
     if not any(map(_needs_legalizing, program.forms)):
         return program
     from portable import passes

@@ -48,7 +48,8 @@ def spell_block(result: Array) -> str:
         end = indent + "]" if size and depth < result.ndim else "]"
         rows = (separator.join(items[i * size : (i + 1) * size]) for i in range(count))
         items, separator = [f"{indent}[{row}{end}" for row in rows], ","
-    return f"{type} {{{items[0]}{chr(10) * bool(result.ndim)}}}"
+    ending = "\n" if result.ndim else ""
+    return f"{type} {{{items[0]}{ending}}}"
 
 
 def _scalars(x: Array, element: ir.Type) -> list[str]:

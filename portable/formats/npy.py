@@ -84,14 +84,23 @@ def read_all(data: memoryview, most_bytes: int | None = None) -> dict[str, Array
     if bytes(data[:2]) != b"PK":
         return {"arr_0": read(data)}
     with opened(data) as archive:
-        members = archive.infolist()
+        named = members(archive)
         if most_bytes is not None:
-            size = sum(member.file_size for member in members if member.compress_type)
+            size = sum(member.file_size for member in named.values() if member.compress_type)
             limits.Limit(most_bytes, "the memory for the decompressed arrays").check(size)
-        return {
-            member.filename.removesuffix(".npy"): read(content(archive, member, data))
-            for member in members
-        }
+        return {name: read(content(archive, member, data)) for name, member in named.items()}
+
+
+def members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
+    """An archive's members, by the names of their arrays."""
+    named: dict[str, zipfile.ZipInfo] = {}
+    for member in archive.infolist():
+        name = member.filename.removesuffix(".npy")
+        if name in named:
+            reason = f"this .npz file has two arrays named {name!r}"
+            raise PortableError("wrong-format", reason, hint="Write it anew with numpy.savez.")
+        named[name] = member
+    return named
 
 
 @contextmanager
@@ -110,13 +119,14 @@ def content(archive: zipfile.ZipFile, member: zipfile.ZipInfo, data: memoryview)
         return memoryview(archive.read(member))
     start = member.header_offset + 30
     start += sum(struct.unpack_from("<HH", data, start - 4))  # The name, and the extra field.
-    if zlib.crc32(stored := data[start : start + member.file_size]) != member.CRC:
+    stored = data[start : start + member.file_size]
+    if zlib.crc32(stored) != member.CRC:
         raise zipfile.BadZipFile
     return stored
 
 
 class _Seekable(io.RawIOBase):
-    """As BytesIO, which would copy the buffer."""
+    """A file on a buffer. BytesIO would copy it."""
 
     def __init__(self, data: memoryview) -> None:
         self._data, self._position = data, 0
@@ -125,7 +135,9 @@ class _Seekable(io.RawIOBase):
         return True
 
     def seek(self, offset: int, whence: int = 0) -> int:
-        if (position := offset + (0, self._position, len(self._data))[whence]) < 0:
+        origins = {io.SEEK_SET: 0, io.SEEK_CUR: self._position, io.SEEK_END: len(self._data)}
+        position = origins[whence] + offset
+        if position < 0:
             raise OSError
         self._position = position
         return position

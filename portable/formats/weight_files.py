@@ -54,12 +54,13 @@ def read_npz(data: memoryview) -> dict[str, Array | Compressed]:
     if bytes(data[:2]) != b"PK":
         return {"arr_0": npy.read(data)}
     with npy.opened(data) as archive:
-        return {
-            member.filename.removesuffix(".npy"): Compressed(data, archive, member)
-            if member.compress_type
-            else npy.read(npy.content(archive, member, data))
-            for member in archive.infolist()
-        }
+        found: dict[str, Array | Compressed] = {}
+        for name, member in npy.members(archive).items():
+            if member.compress_type:
+                found[name] = Compressed(data, archive, member)
+            else:
+                found[name] = npy.read(npy.content(archive, member, data))
+        return found
 
 
 class Compressed:
@@ -70,17 +71,18 @@ class Compressed:
         self.stored = data[member.header_offset :][: member.compress_size]
         with archive.open(member) as file:
             self.header = npy.read_header(file.read(1 << 14))
-        if self.header.end != member.file_size:
-            raise PortableError("damaged", f"{member.filename} has not the size that it states")
+        if self.header.end > member.file_size:
+            raise PortableError("damaged", f"{member.filename} is cut short")
 
     def array(self) -> Array:
         return npy.array_at(self.header._replace(start=0), self.view())
 
     def as_weight(self, type: ir.TensorType) -> ir.DenseAttr | None:
-        """None unless the bytes are just those of such a weight."""
+        """The weight, if its bytes can stream as they are. The caller checks the element type."""
         dtype, size = self.header.dtype, self.header.end - self.header.start
         is_plain = dtype.isnative and dtype.itemsize * 8 == ir.bit_width(type.element)
-        if self.header.is_fortran or not is_plain or size <= SMALL:
+        has_more = self.header.end < self._member.file_size
+        if self.header.is_fortran or not is_plain or has_more or size <= SMALL:
             return None
         first = b""
         for chunk in self.chunks():

@@ -1,7 +1,6 @@
 """Runs programs on NumPy, as the specification defines them."""
 
 from portable.interpreter import kernels  # noqa: F401 - importing a family registers its kernels
-from portable.interpreter.arguments import random_arguments
 from portable.interpreter.entry import can_evaluate, evaluate, run
 from portable.interpreter.registry import CUSTOM_CALLS, KERNELS, NO_KERNEL
 from portable.ir.entry import entry_function
@@ -13,6 +12,5 @@ __all__ = [
     "can_evaluate",
     "entry_function",
     "evaluate",
-    "random_arguments",
     "run",
 ]

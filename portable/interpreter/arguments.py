@@ -1,11 +1,10 @@
-"""A function's arguments: checking those that are given, and making some up.
+"""Checks the arguments that a function is given.
 
 A tuple stands for its leaves, in order, and a token is an empty array of booleans.
 """
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -13,9 +12,7 @@ import numpy as np
 
 from portable import ir
 from portable.errors import PortableError
-from portable.interpreter.budget import Budget
 from portable.interpreter.numerics import DType, convert, traits, widen
-from portable.interpreter.plan import check_type
 from portable.interpreter.values import (
     TOKEN,
     Value,
@@ -93,48 +90,3 @@ def _from_python(numbers: Any, dtype: DType) -> Array:
         if given != held and (given == given or held == held):
             raise ValueError(given)
     return array
-
-
-def random_arguments(
-    function: ir.Op,
-    seed: int,
-    types: Iterable[ir.Type] | None = None,
-    max_memory: int | None = None,
-) -> list[Array]:
-    """Floats are standard normal, and integers 0 to 7, so that they mostly serve as indices.
-
-    `types` are the function's own, unless they are given.
-    """
-    if not isinstance(seed, int) or seed < 0:
-        raise PortableError("bad-option", f"a seed is a whole number from 0 up, not {seed!r}")
-    tensors, own = [], function_type(function.form).inputs
-    for index, type in enumerate(leaf_types(own if types is None else types)):
-        check_type(type)
-        tensor = as_tensor(type)
-        if not isinstance(tensor, ir.TensorType) or not tensor.is_static:
-            reason = f"argument {index} is a {type}, whose shape is dynamic; give the inputs"
-            raise _refusal(function, reason)
-        tensors.append(tensor)
-    # Each is drawn as doubles, and then converted.
-    sizes = [math.prod(tensor.shape) for tensor in tensors]
-    held = sum(size * dtype_of(tensor.element).itemsize for size, tensor in zip(sizes, tensors))
-    Budget(max_memory=max_memory).reserve(held)
-    Budget().reserve(held + 16 * max(sizes, default=0))
-    generator = np.random.default_rng(seed)
-    with np.errstate(all="ignore"):
-        return [_draw(generator, tensor.shape, tensor.element) for tensor in tensors]
-
-
-def _draw(generator: np.random.Generator, shape: tuple[int, ...], element: ir.Type) -> Array:
-    drawn: Array
-    if isinstance(element, ir.FloatType):
-        drawn = generator.standard_normal(shape)
-        drawn = drawn if element.format.signed else np.abs(drawn)
-    elif isinstance(element, ir.ComplexType):
-        drawn = generator.standard_normal(shape) + 1j * generator.standard_normal(shape)
-    elif isinstance(element, ir.QuantizedType):
-        drawn = generator.integers(element.min, element.max, shape, endpoint=True)
-    else:
-        most = min(element.max, 7) if isinstance(element, ir.IntegerType) else 7
-        drawn = generator.integers(0, most, shape, endpoint=True)
-    return np.array(convert(np.asarray(drawn), dtype_of(element)))

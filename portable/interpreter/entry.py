@@ -13,7 +13,7 @@ from portable.interpreter.budget import Budget
 from portable.interpreter.grid import Grid
 from portable.interpreter.launch import launch
 from portable.interpreter.machine import OnResult, Process
-from portable.interpreter.plan import Block, Plan, callees
+from portable.interpreter.plan import Block, Plan, Tap, callees
 from portable.interpreter.scheduler import finish
 from portable.ir.arrays import Array
 from portable.ir.entry import entry_function
@@ -31,14 +31,16 @@ def run(
     max_steps: int | None = None,
     max_memory: int | None = None,
     on_result: OnResult | None = None,
+    tap: Tap | None = None,
 ) -> list[Array]:
     """The results of a verified module's entry function, as arrays of their own.
 
     `on_result` gets each op that has just given results, and their leaves, read-only. The scalar
     region of a `reduce`, `sort` or the like is part of that op. What it raises passes through.
+    `tap` may change the operands of the same ops.
     """
     try:
-        return _run(module, args, entry, Budget(max_steps, max_memory), _guarded(on_result))
+        return _run(module, args, entry, Budget(max_steps, max_memory), _guarded(on_result), tap)
     except _Raised as raised:
         error = raised.args[0]
     raise error
@@ -67,10 +69,11 @@ def _run(
     entry: str | None,
     budget: Budget,
     on_result: OnResult | None,
+    tap: Tap | None,
 ) -> list[Array]:
     is_bare = entry is None and isinstance(args, Sequence) and not args
     modules = _innermost(module) if is_bare else [module]
-    plans = [(Plan(inner), entry_function(inner, entry)) for inner in modules]
+    plans = [(Plan(inner, tap), entry_function(inner, entry)) for inner in modules]
     for plan, function in plans:
         plan.prepare(function)
     results: list[Array] = []

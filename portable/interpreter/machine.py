@@ -40,6 +40,7 @@ class Process:
         self.budget = budget
         self.grid = grid
         self.on_result = on_result
+        self.tap = plan.tap
         self.id = id
         self.nesting = nesting
         """How many kernels wait, on Python's stack, for a task to finish."""
@@ -52,11 +53,13 @@ class Process:
         return self.execute(self.plan.block(self.plan.body(name)), {}, arguments)
 
     def execute(self, block: Block, scope: Scope, arguments: Sequence[Value]) -> Task:
-        budget, on_result = self.budget, self.on_result
+        budget, on_result, tap = self.budget, self.on_result, self.tap
         budget.spend(len(block.steps) + 1)
         scope.update(zip(block.arguments, arguments))
         for op, routine, dying in block.steps:
             operands = [scope[value] for value in op.operands]
+            if tap:
+                operands = tap(op, operands)
             try:
                 checks_results = routine.checks_results
                 if routine.needs_refining:
@@ -79,6 +82,8 @@ class Process:
             for value in dying:
                 del scope[value]
         returned = [scope[value] for value in block.returned]
+        if tap:
+            returned = tap(block.terminator, returned)
         for value in block.locals:
             del scope[value]
         return returned
@@ -198,7 +203,8 @@ class Computation:
     def _once(self, block: Block, arguments: Sequence[Array]) -> list[Array]:
         # Lanes are not of the ops' types, and fast paths skip the region, so it is not watched.
         process = self._process
-        on_result, process.on_result = process.on_result, None
+        watchers = process.on_result, process.tap
+        process.on_result = process.tap = None
         (results,) = process.finish([process.execute(block, self._scope, arguments)])
-        process.on_result = on_result
+        process.on_result, process.tap = watchers
         return results

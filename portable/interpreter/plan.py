@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import functools
 import inspect
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeAlias
 
 import numpy as np
 
@@ -13,12 +14,15 @@ from portable.errors import PortableError
 from portable.interpreter import adapters
 from portable.interpreter.quantization import quantized_element
 from portable.interpreter.registry import CUSTOM_CALLS, KERNELS, NO_KERNEL, OBSTACLES, Kernel
-from portable.interpreter.values import as_tensor, leaf_types
+from portable.interpreter.values import Value, as_tensor, leaf_types
 from portable.ir.arrays import Array, dtype_of
 from portable.opset.form_checks import FormChecker
 from portable.opset.functions import function_type
 
 MAX_RANK = 64 if np.lib.NumpyVersion(np.__version__) >= "2.0.0" else 32
+
+Tap: TypeAlias = Callable[[ir.Op, list[Value]], list[Value]]
+"""Sees the operands of an op that is about to run, a terminator too, and gives those to use."""
 
 
 def _cannot_run(reason: str, hint: str = "") -> PortableError:
@@ -118,13 +122,14 @@ class Routine:
 class Block:
     """A region, ready to run. Each step is an op, its routine and the values that die after it."""
 
-    __slots__ = ("arguments", "captured", "locals", "returned", "steps")
+    __slots__ = ("arguments", "captured", "locals", "returned", "steps", "terminator")
 
     def __init__(
         self, plan: Plan, region: ir.Region, returned: Sequence[ir.Value] | None = None
     ) -> None:
         self.arguments = region.arguments
         self.returned = region.returned if returned is None else returned
+        self.terminator = region.ops[-1]
         self.steps: list[tuple[ir.Op, Routine, list[ir.Value]]] = []
         ops = region.ops[:-1]
         routines = [plan.routine_of(op) for op in ops]
@@ -168,8 +173,9 @@ def _check_function(function: ir.Op) -> None:
 class Plan:
     """What one run decides about a module, once each."""
 
-    def __init__(self, module: ir.Op | None = None) -> None:
+    def __init__(self, module: ir.Op | None = None, tap: Tap | None = None) -> None:
         self.module = module
+        self.tap = tap
         self.functions = ir.functions(module) if module else {}
         self.constants: dict[ir.Form, Array] = {}
         self.probes: dict[str, list[Array]] = {}

@@ -57,6 +57,11 @@ def _full_name(name: str) -> str:
     return name if "." in name else f"stablehlo.{name}"
 
 
+def op_names(listed: str) -> frozenset[str]:
+    """The full names of the ops in a list of words. A name without a dialect is StableHLO's."""
+    return frozenset(map(_full_name, listed.split()))
+
+
 def obstacle(*names: str) -> Callable[[F], F]:
     def register(function: F) -> F:
         OBSTACLES.update(dict.fromkeys(map(_full_name, names), function))

@@ -87,19 +87,6 @@ def test_results_are_arrays_of_their_own():
     assert x.flags.writeable
 
 
-def test_random_arguments_follow_the_seed():
-    source = """func.func @f(%a: tensor<9xbf16>, %b: tensor<9xi2>, %c: tensor<i1>,
-                             %d: !stablehlo.token) { return }"""
-    function = interpreter.entry_function(parse(source))
-    first, again, other = (interpreter.random_arguments(function, seed) for seed in (1, 1, 2))
-    assert run(source, *first) == []
-    assert [x.tolist() for x in first] == [x.tolist() for x in again] != [x.tolist() for x in other]
-    with pytest.raises(portable.PortableError, match="dynamic"):
-        interpreter.random_arguments(
-            interpreter.entry_function(parse(identity("tensor<?xf32>"))), 0
-        )
-
-
 def test_what_cannot_run_is_named_before_any_work(capsys):
     source = """func.func @main(%x: tensor<f32>) {
       "interpreter.print"(%x) : (tensor<f32>) -> ()

@@ -54,25 +54,22 @@ def test_run_takes_the_callers_arrays_by_name(command):
 def test_a_name_that_matches_always_wins(command, names, printed):
     np.savez("x.npz", **dict(zip(names.split(), np.float32([10, 1]))))
     outcome = command(main, "run", "-", "--inputs", "x.npz", stdin=SUBTRACT.encode())
-    assert printed in outcome.out if printed else "no argument is named 'p'" in outcome.err
+    assert printed in outcome.out if printed else "'p' names no argument" in outcome.err
 
 
 def test_a_seed_runs_an_export_that_is_not_for_the_cpu(command):
-    model = models.read(DATA / "effects-0.12.1.jaxexport")
-    assert (
-        "tensor<0xi1>"
-        in command(main, "run", "-", "--seed", "0", stdin=rewrapped(model, model.wrapper)).out
-    )
+    printed = command(main, "run", DATA / "effects-0.12.1.jaxexport", "--seed", "0").out
+    assert printed.count("tensor<") == 2  # Its token is no result of the caller's.
     model = models.read(SYMBOLIC)
     exports = [export._replace(platforms=["tpu", "cuda"]) for export in model.wrapper.exports]
     data = rewrapped(model, JaxExport(exports, model.wrapper.layout))
     types = "tensor<20x5xf32>,tensor<40xf32>"
     assert command(main, "refine", "-", "m.jaxexport", "--types", types, stdin=data).status == 0
     assert command(main, "run", "m.jaxexport", "--seed", "0").status == 0
-    assert "has a dynamic shape" in command(main, "run", SYMBOLIC, "--seed", "0").err
+    assert command(main, "run", SYMBOLIC, "--seed", "0").status == 0
 
 
-@pytest.mark.parametrize("inputs", [5, "x.npz", {0: np.float32(1), 1: np.float32(2)}])
+@pytest.mark.parametrize("inputs", [5, "x.npz", {0.5: np.float32(1), None: np.float32(2)}])
 def test_diff_refuses_inputs_that_are_no_list_and_have_no_names(inputs):
     refusal("bad-arguments", portable.diff, SUBTRACT.encode(), SUBTRACT.encode(), inputs=inputs)
 

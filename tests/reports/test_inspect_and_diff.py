@@ -79,7 +79,7 @@ def test_running_tells_rounding_from_a_real_difference():
 
 
 def test_running_an_endless_loop_is_refused(monkeypatch):
-    monkeypatch.setattr("portable.reports.diff.outcomes._MOST_STEPS", 100)
+    monkeypatch.setattr("portable.reports.diff.sides._MOST_STEPS", 100)
     endless = unary(
         "stablehlo.while(%i = %x) : tensor<i1> cond { %t = stablehlo.constant dense<true> : "
         "tensor<i1> stablehlo.return %t : tensor<i1> } do { stablehlo.return %i : tensor<i1> }",

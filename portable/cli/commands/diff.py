@@ -32,9 +32,21 @@ def run(options: argparse.Namespace) -> int:
     if options.json:
         streams.print_json(found)
     else:
-        lines = [line for entry in found.differences for line in entry.split("\n")]
-        lines += [*found.notes, "the same program" if found.same else "the programs differ"]
-        if found.same_results is not None:
-            lines += [*found.results, f"the results {'agree' if found.same_results else 'differ'}"]
-        streams.print_lines(lines)
-    return int(not (found.same if found.same_results is None else found.same_results))
+        streams.print_lines(_lines(found))
+    passes = found.same if found.same_results is None else found.same_results
+    return 0 if passes else 1
+
+
+def _lines(found: comparison.Difference) -> list[str]:
+    lines = [line for entry in found.differences for line in entry.split("\n")]
+    lines += found.notes
+    if found.same_results is None and found.doubts:
+        return [*lines, *found.doubts, "cannot tell whether the programs are the same"]
+    lines.append("the same program" if found.same else "the programs differ")
+    if found.same_results is None:
+        return lines
+    lines += [*found.results, *found.doubts]
+    if found.doubts:
+        advice = "give --inputs that reach what differs, or look at it above"
+        return [*lines, f"cannot tell whether the results agree: {advice}"]
+    return [*lines, "the results agree" if found.same_results else "the results differ"]

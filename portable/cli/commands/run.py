@@ -6,11 +6,14 @@ import argparse
 import contextlib
 import io
 import sys
+from collections.abc import Sequence
 
 import numpy as np
 
 from portable import ir, models, storage
-from portable.api import calling, running
+from portable.api import calling, made_up, running
+from portable.api.calling import Way
+from portable.api.stored_arrays import storable
 from portable.cli import flags, results, streams, tensors, terminal
 from portable.errors import PortableError, naming
 from portable.formats import npy
@@ -46,7 +49,7 @@ def run(options: argparse.Namespace) -> int:
             found = _run(model, arrays, options)
     if destination:
         archive = io.BytesIO()
-        np.savez(archive, *map(calling.storable, found))
+        np.savez(archive, *map(storable, found))
         storage.write(destination, [archive.getbuffer()])
     else:
         streams.write_text("-", "".join(f"{tensors.spell_block(r)}\n" for r in found))
@@ -60,18 +63,23 @@ def read_arrays(path: str, most_bytes: int | None = None) -> dict[str, Array]:
 
 
 def _run(model: models.Model, arrays: dict[str, Array], options: argparse.Namespace) -> list[Array]:
-    limits = options.entry, options.max_steps, options.max_memory
+    settings = {name: getattr(options, name) for name in ("entry", "max_steps", "max_memory")}
     if not arrays and options.entry is None and not ir.functions(model.program.root):
         # It may hold modules, each of which runs.
-        return running.execute(model.program, [], *limits)
+        return running.execute(model.program, [], **settings)
     ways = calling.ways_of(model, options.entry)
     if options.seed is not None:
-        way = calling.for_seed(ways, options.platform)
-        values = calling.made_up(way, way.types, options.seed, options.max_memory)
-        return running.call(way, values, options.platform, *limits)
+        way = _for_seed(ways, options.platform)
+        return made_up.finite_run(way, options.seed, options.platform, **settings)[1]
     if options.inputs is None and all(way.parameters for way in ways):
-        reason = f"the function takes {ways[-1]}"
+        reason = f"the function takes {ways[0]}"
         raise PortableError("bad-arguments", reason, hint="Give --inputs or --seed.")
     with naming(storage.name_of(options.inputs)):
-        chosen = calling.by_name(ways, arrays)
-    return running.call(*chosen, options.platform, *limits)
+        way, values = calling.choose(ways, arrays)
+    return running.call(way, values, options.platform, **settings)
+
+
+def _for_seed(ways: Sequence[Way], platform: str) -> Way:
+    """The caller's way, unless it would have to name a platform that the model is not for."""
+    platforms = ways[0].platforms
+    return ways[-1] if len(platforms) > 1 and platform not in platforms else ways[0]

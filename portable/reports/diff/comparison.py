@@ -1,43 +1,48 @@
-"""`diff`: are two files the same model, and if not, where do they part?"""
+"""`diff`: are two files the same model, and if not, do they give the same results?"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, islice
-from typing import TYPE_CHECKING, Any
+from typing import Any, NoReturn
 
-from portable import host, ir, models, pallas, storage
-from portable.errors import Lines, PortableError, naming
-from portable.models import Model, Wrapper, conversion, facts, identity
-from portable.reports.diff import listing
+from portable import models, storage
+from portable.api.module import Module
+from portable.errors import PortableError, naming
+from portable.models import Model
+from portable.reports.diff import parts
 from portable.storage import Source
-
-if TYPE_CHECKING:
-    from portable.pallas.embedding import Kernel
 
 
 @dataclass(frozen=True)
 class Difference:
+    """What `diff` found. It answers two questions, and so is neither true nor false."""
+
     same: bool
-    """Whatever the format, target, wrapper's version, locations and private names."""
+    """Whether they are known to be one model, whatever the format, target and locations."""
     differences: list[str] = field(default_factory=list)
     """The first few, in readable form: `-` is the first program and `+` the second."""
     same_results: bool | None = None
-    """None unless the programs were run."""
+    """Whether the runs vouch for equal results. It is None unless the programs were run."""
     results: list[str] = field(default_factory=list)
     """How far apart each result is."""
     notes: list[str] = field(default_factory=list)
     """What was not compared."""
+    doubts: list[str] = field(default_factory=list)
+    """Why it cannot tell, where it found no difference and yet does not answer yes."""
+
+    def __bool__(self) -> NoReturn:
+        reason = "a Difference has no truth value: test .same, or .same_results after run=True"
+        raise PortableError("bad-option", reason)
 
 
 def diff(
-    a: Source,
-    b: Source,
+    a: Source | Module,
+    b: Source | Module,
     *,
     run: bool = False,
     seed: int = 0,
-    inputs: Sequence[Any] | Mapping[str, Any] | None = None,
+    inputs: Sequence[Any] | Mapping[Any, Any] | None = None,
 ) -> Difference:
     """Compare two models: their interfaces, programs and weights.
 
@@ -45,98 +50,31 @@ def diff(
     arrays instead, in order or by name.
     """
     first, second = _load(a), _load(b)
-    notes = []
     with naming():
-        if (first.wrapper is models.BARE) != (second.wrapper is models.BARE):
-            notes.append("one is a bare program, so only the other's main program is compared")
-            differences = _of_programs(_main(first, second), _main(second, first))
-        else:
-            differences = _of_models(first, second)
-        found = list(map(str, islice(differences, listing.MOST)))
+        differences, notes = parts.differences(first, second)
+        doubts = [] if differences else _elided(first)
+        same = not differences and not doubts
         if not run and inputs is None:
-            return Difference(not found, found, notes=notes)
+            return Difference(same, differences, notes=notes, doubts=doubts)
         from portable.reports.diff import outcomes
 
-        agree, results = outcomes.compare(first, second, not found, seed, inputs)
-        return Difference(not found, found, agree, results, notes)
+        found = outcomes.compare(first, second, same, seed, inputs)
+    doubts = [] if found.differ else found.doubts
+    agree = not found.differ and not doubts
+    return Difference(same, differences, agree, found.results, notes + found.notes, doubts)
 
 
-def _load(source: Source) -> Model:
-    with naming(name := storage.name_of(source) or "<bytes>"):
+def _load(source: Source | Module) -> Model:
+    if isinstance(source, Module):
+        return source._model
+    name = storage.name_of(source) or "<bytes>"
+    with naming(name):
         model = models.read(source, name)
         _ = model.programs
         return model
 
 
-def _main(model: Model, other: Model) -> ir.Program:
-    """As it is stored or, if the other takes other arguments, as it would be written alone."""
-    if models.signature_of(model.program) is models.signature_of(other.program):
-        return model.program
-    return conversion.standalone(model, 0)[0].program
-
-
-def _of_models(a: Model, b: Model) -> Iterator[str]:
-    if a.wrapper.format != b.wrapper.format:
-        yield listing.pair("the kind of model", a.wrapper.format, b.wrapper.format)
-        yield from _of_programs(a.program, b.program)
-        return
-    if len(a.members) != len(b.members):
-        yield listing.pair("the programs", ", ".join(a.names), ", ".join(b.names))
-    old, new = a.wrapper.facts(), b.wrapper.facts()
-    # A fact of one alone follows from one of both, or from the programs, or else is shown last.
-    changed = [fact for fact in old | new if old.get(fact) != new.get(fact)]
-    for fact in [fact for fact in changed if fact in old and fact in new] or changed[:1]:
-        sides = [listing.clipped(side.get(fact) or "none") for side in (old, new)]
-        yield listing.pair(facts.worded(fact), *sides)
-    yield from _of_programs(a.program, b.program)
-    yield from _of_weights(a.wrapper, b.wrapper)
-    for name, first, second in list(zip(a.names, a.programs, b.programs))[1:]:
-        yield from _of_programs(first, second, f" of {name}")
-
-
-@host.step
-def _of_programs(a: ir.Program, b: ir.Program, of: str = "") -> Iterator[str]:
-    inside: list[Iterator[str]] = []
-    labels: tuple[dict[ir.Form, ir.Form], ...] = {}, {}
-    for number, (old, new) in enumerate(_changed_kernels(a, b), 1):
-        if old.module and new.module:
-            for kernel, own in zip((old, new), labels):
-                own[kernel.form] = kernel.labelled(f"changed kernel {number}")
-            sides = [
-                listing.Listing(k, f" of kernel {old.name}{of}") for k in (old.module, new.module)
-            ]
-            inside.append(listing.differences(*sides))
-    first, second = (
-        listing.Listing(identity.comparable(pallas.exchanged(program, own)), of)
-        for program, own in zip((a, b), labels)
-    )
-    return iter(list(islice(chain(listing.differences(first, second), *inside), listing.MOST)))
-
-
-def _changed_kernels(a: ir.Program, b: ir.Program) -> Iterator[tuple[Kernel, Kernel]]:
-    """Those that only one of the two has, paired in order."""
-    old, new = ({k.by_digest(): k for k in pallas.find(program)} for program in (a, b))
-    return zip([old[k] for k in old if k not in new], [new[k] for k in new if k not in old])
-
-
-def _of_weights(a: Wrapper, b: Wrapper) -> Iterator[str]:
-    old, new = identity.file_digests(a), identity.file_digests(b)
-    if not (changed := sorted(name for name in old | new if old.get(name) != new.get(name))):
-        return
-    from portable.reports.diff import distances
-
-    explained = set()
-    try:
-        first, second = a.tensors(), b.tensors()
-        for name in first:
-            is_suspect = name in second and (name in changed or name not in old)
-            if is_suspect and (line := distances.between(first[name](), second[name]())):
-                explained.add(name)
-                yield Lines([f"the weight {name}:", f"  {line}"])
-    except PortableError as error:
-        if error.code not in ("damaged", "wrong-format"):  # Then it is just a file that differs.
-            raise
-    for name in changed:
-        if name not in explained:
-            digests = (f"sha256:{side[name]}" if name in side else "none" for side in (old, new))
-            yield listing.pair(f"the file {name}", *digests)
+def _elided(model: Model) -> list[str]:
+    if any(form.is_elided for program in model.programs for form in program.forms):
+        return ["the values of some constants are elided, and so are not known to be the same"]
+    return []

@@ -1,9 +1,8 @@
-"""Where two programs part, op by op."""
+"""A program as a list of ops that can be compared with another's, and shown."""
 
 from __future__ import annotations
 
-import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import accumulate
 
 from portable import ir, vhlo
@@ -11,12 +10,10 @@ from portable.errors import Lines
 from portable.formats import shlo, text
 from portable.ir.locations import describe
 from portable.lazy import cached
+from portable.reports.diff.digests import digest
 
-MOST = 10
-# How far past a difference the two are searched for ops that agree again.
-_WINDOW = 1000
-# So many equal ops in a row are taken for agreement. One alone counts if it is much nearer.
-_RUN, _NEARER = 4, 8
+# A tensor of more bytes than this is shown by its digest.
+_SPELLED = 64
 
 
 class Listing:
@@ -30,7 +27,7 @@ class Listing:
             if all(requirement.version for requirement in vhlo.requirements(program)):
                 program = vhlo.normal_form(program)
             named = shlo.without_private_names(program)
-        self.program, self._digests = program, dict[ir.Attribute, ir.Attribute]()
+        self.program = program
         forms = [
             form.replace(attributes=ir.DictAttr(self._by_digest(form.attributes)))
             for form in named.forms
@@ -45,14 +42,9 @@ class Listing:
             return ir.DictAttr(self._by_digest(value))
         if isinstance(value, ir.ArrayAttr):
             return ir.ArrayAttr([self._digested(item) for item in value.items])
-        if not isinstance(value, ir.DenseAttr) or value.nbytes <= 64:
-            return value
-        if value not in self._digests:
-            hasher = hashlib.sha256()
-            for chunk in value.chunks():
-                hasher.update(chunk)
-            self._digests[value] = ir.OpaqueAttr(f"sha256:{hasher.hexdigest()} : {value.type}")
-        return self._digests[value]
+        if isinstance(value, ir.DenseAttr) and value.nbytes > _SPELLED:
+            return ir.OpaqueAttr(f"{digest(value)} : {value.type}")
+        return value
 
     def wiring(self) -> Iterator[tuple[object, ...]]:
         """For each op, which values it takes and the shape of its regions."""
@@ -66,9 +58,8 @@ class Listing:
         index = min(index, len(ops) - 1)
         function = next((op for op in ops[index::-1] if op.name == "func.func"), None)
         inside = f"@{function.form.string('sym_name', '')}" if function else "the module"
-        return f"in {inside}{self._of}" + (
-            f" at {at}" if (at := describe(ops[index].location)) else ""
-        )
+        line = describe(ops[index].location)
+        return f"in {inside}{self._of} at {line}" if line else f"in {inside}{self._of}"
 
     def spell(self, index: int, unlike: ir.Form | None = None) -> str:
         """The op; beside a like-named one, with only the attributes that differ."""
@@ -87,16 +78,16 @@ class Listing:
         regions = "".join(
             f", a region of {len(r.ops)} ops on {r.argument_types}" for r in op.regions
         )
-        return clipped(
-            f"{op.name}({', '.join(map(self._origins.__getitem__, op.operands))}){regions}"
-        )
+        operands = ", ".join(self._origins[value] for value in op.operands)
+        return clipped(f"{op.name}({operands}){regions}")
 
     @cached
     def _origins(self) -> dict[ir.Value, str]:
         found: dict[ir.Value, str] = {}
         for number, op in enumerate(self.program.ops):
             for index, result in enumerate(op.results):
-                found[result] = f"op {number} ({op.name})" + f" #{index}" * (len(op.results) > 1)
+                which = f" #{index}" if len(op.results) > 1 else ""
+                found[result] = f"op {number} ({op.name}){which}"
             for region in op.regions:
                 found |= {a: f"argument {n} of {op.name}" for n, a in enumerate(region.arguments)}
         return found
@@ -108,54 +99,3 @@ def clipped(line: str) -> str:
 
 def pair(place: str, old: str, new: str) -> str:
     return Lines([f"{place}:", f"- {old}", f"+ {new}"])
-
-
-def differences(a: Listing, b: Listing) -> Iterator[str]:
-    if a.keys == b.keys:
-        for index, (left, right) in enumerate(zip(a.wiring(), b.wiring())):
-            if left != right:
-                yield pair(a.place(index), a.spell_wiring(index), b.spell_wiring(index))
-        return
-    i = j = 0
-    while True:
-        while i < len(a.keys) and j < len(b.keys) and a.keys[i] is b.keys[j]:
-            i, j = i + 1, j + 1
-        old, new = _skipped(a.keys[i : i + _WINDOW], b.keys[j : j + _WINDOW])
-        if not old and not new:
-            return
-        yield from _changed(a, range(i, i + old), b, range(j, j + new))
-        i, j = i + old, j + new
-
-
-def _skipped(a: Sequence[ir.Form], b: Sequence[ir.Form]) -> tuple[int, int]:
-    """How many ops of each lie before the nearest place where they agree. It takes linear time."""
-    found = [(len(a) + len(b) + _NEARER, len(a), len(b))]
-    for run, handicap in ((_RUN, 0), (1, _NEARER)):
-        firsts = {tuple(b[j : j + run]): j for j in reversed(range(len(b)))}
-        places = ((i, firsts.get(tuple(a[i : i + run]))) for i in range(len(a)))
-        found += [(i + j + handicap, i, j) for i, j in places if j is not None]
-    return min(found)[1:]
-
-
-def _changed(a: Listing, old: range, b: Listing, new: range) -> Iterator[str]:
-    if [a.keys[i].name for i in old] == [b.keys[j].name for j in new]:
-        for i, j in zip(old, new):
-            if a.keys[i] is not b.keys[j]:
-                spelled = pair(a.place(i), a.spell(i, b.keys[j]), b.spell(j, a.keys[i]))
-                yield Lines([spelled, *_moves(a.program.form(i), b.program.form(j))])
-        return
-    lines = [f"{a.place(old.start)}:"]
-    for sign, listing, indices in (("-", a, old), ("+", b, new)):
-        lines += [f"{sign} {listing.spell(index)}" for index in indices[:MOST]]
-        if len(indices) > MOST:
-            lines.append(f"{sign} … and {len(indices) - MOST:,} more ops")
-    yield Lines(lines)
-
-
-def _moves(a: ir.Form, b: ir.Form) -> list[str]:
-    old, new = (form.get("value", ir.DenseAttr) for form in (a, b))
-    if not old or not new or max(old.nbytes, new.nbytes) <= 16:
-        return []
-    from portable.reports.diff import distances
-
-    return [f"  {line}" for line in [distances.between(old, new)] if line]

@@ -100,7 +100,8 @@ def test_a_program_with_elided_weights_can_be_examined(tmp_path):
     source = ELIDED.encode()
     assert portable.inspect(source).required_version == "1.4.0"
     assert portable.check([source], "1.4.0").ok and not portable.check([source], "1.3.0").ok
-    assert portable.diff(source, source).same
+    found = portable.diff(source, source)
+    assert not found.same and "elided" in found.doubts[0]
     assert not portable.diff(
         source, source.replace(b"dense_resource<__elided__>", b"dense<1.0>")
     ).same
