@@ -6,15 +6,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from portable import interpreter, ir
+import numpy as np
+
+from portable import ir
 from portable.api.matching import Key, Names, Parameter, flattened, match_all
 from portable.api.stored_arrays import retyped
 from portable.errors import PortableError
+from portable.interpreter.arguments import as_array
 from portable.interpreter.launch import declared
-from portable.interpreter.values import TOKEN, leaf_types
-from portable.ir.arrays import Array, to_array
+from portable.interpreter.numerics import convert
+from portable.interpreter.values import TOKEN, as_tensor, leaf_types, type_of
+from portable.ir.arrays import Array, dtype_of, to_array
+from portable.ir.entry import entry_function
 from portable.lazy import cached
-from portable.models import Feed, Interface, Model
+from portable.models import BARE, Feed, Interface, Leaf, Model
 from portable.opset.functions import function_type
 
 DEFAULT_PLATFORM = "cpu"
@@ -71,34 +76,57 @@ class Way:
             raise PortableError("bad-arguments", reason, hint=hint)
         if self.interface is None:
             return values
-
-        def argument(feed: Feed) -> Any:
+        inputs = list(values)
+        for feed, type in zip(self.feeds, self._signature.inputs):
             if feed.source == "input":
-                return values[int(feed.key)]
-            if feed.source == "weight":
-                return to_array(self.weights[feed.key])
-            return TOKEN if feed.source == "token" else platforms.index(platform)
+                inputs[int(feed.key)] = self._converted(int(feed.key), values, type)
+        index = platforms.index(platform) if platform in platforms else 0
+        return self.interface.arguments(
+            inputs, lambda key: to_array(self.weights[key]), index, TOKEN
+        )
 
-        return [argument(feed) for feed in self.feeds]
+    @property
+    def _signature(self) -> ir.FunctionType:
+        return function_type(self.function.form)
+
+    def _converted(self, position: int, values: Sequence[Any], type: ir.Type) -> Any:
+        """An input in its argument's type, where the wrapper converts between the two."""
+        parameter, value = self.parameters[position], values[position]
+        if parameter.type in (None, type) or not parameter.takes(value):
+            return value
+        assert parameter.type
+        return _in_type(as_array(value, parameter.type), type)
 
     def results(self, arrays: list[Array]) -> list[Array]:
         """What this way gives, of the program's own results."""
         if self.interface is None:
             return arrays
-        return [arrays[position] for position in self.interface.results]
+        return [
+            _in_type(arrays[position], leaf.retyped(type_of(arrays[position])))
+            for leaf, position in zip(self.interface.outputs, self.interface.results)
+        ]
 
     def __str__(self) -> str:
         listed = self.interface.inputs if self.interface else self.types
         return f"({', '.join(map(str, listed))})"
 
 
+def _in_type(array: Array, type: ir.Type) -> Array:
+    dtype = dtype_of(as_tensor(type).element)
+    if array.dtype == dtype:
+        return array
+    with np.errstate(all="ignore"):
+        return np.array(convert(array, dtype))
+
+
 def ways_of(model: Model, entry: str | None = None, member: int = 0) -> list[Way]:
     """First the caller's way, if there is one, and last the program's own."""
     program = model.members[member].program
-    function = interpreter.entry_function(program.root, entry)
+    function = entry_function(program.root, entry)
     own = _own_parameters(function)
     in_order = [Feed("input", position) for position in range(len(own))]
-    interface = model.wrapper.interface(program, member) if entry in (None, "main") else None
+    has_caller = model.wrapper is not BARE and entry in (None, "main")
+    interface = model.interface_of(member) if has_caller else None
     if interface is None or interface.feeds is None or len(interface.feeds) != len(own):
         return [Way(model, member, function, own, in_order)]
     callers = [
@@ -112,13 +140,19 @@ def ways_of(model: Model, entry: str | None = None, member: int = 0) -> list[Way
         if feed.source == "input":
             leaf = interface.inputs[int(feed.key)]
             own[index] = Parameter([leaf.name, *located], type, leaf.shape or ())
-            callers[int(feed.key)] = own[index]
+            callers[int(feed.key)] = own[index]._replace(type=type and _as_seen(leaf, type))
         elif feed.source == "weight":
             own[index] = Parameter([str(feed.key), *located], type)
     return [
         Way(model, member, function, callers, interface.feeds, interface),
         Way(model, member, function, own, in_order),
     ]
+
+
+def _as_seen(leaf: Leaf, type: ir.Type) -> ir.Type:
+    """An argument's type as the caller sees it. A quantized one is passed as it is stored."""
+    seen = leaf.retyped(type)
+    return type if isinstance(as_tensor(type).element, ir.QuantizedType) else seen
 
 
 def _own_parameters(function: ir.Op) -> list[Parameter]:
@@ -147,9 +181,9 @@ def choose(ways: Sequence[Way], given: Any) -> tuple[Way, Sequence[Any]]:
 
 def _by_position(ways: Sequence[Way], values: Any) -> list[tuple[Way, Sequence[Any]]]:
     callers, own = ways[0], ways[-1]
-    if callers is own or not isinstance(values, list | tuple):
+    if callers.interface is None or not isinstance(values, list | tuple):
         return [(own, values)]
-    leaves = None if callers.takes(values) else callers.model.wrapper.leaves(values)
+    leaves = None if callers.takes(values) else callers.interface.leaves(values)
     flat: Sequence[Any] = values if leaves is None else leaves
     found = [(callers, flat), (own, values)]
     counted = [(way, given) for way, given in found if len(given) == len(way.parameters)]

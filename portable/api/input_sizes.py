@@ -39,21 +39,22 @@ class Sizes:
         self._unknowns = list(dict.fromkeys(key for row in self._labels for key in row.values()))
         self._assertions = [_Assertions(way) for way in ways if self._unknowns]
         self._failures: dict[Choice, int] = {}
-        self._last: Choice | None = None
+        self._first: Choice | None = None
 
     @property
     def unknown_count(self) -> int:
         return len(self._unknowns)
 
     def near(self, size: int) -> Types:
-        """Static types whose dynamic sizes are near this one, or else the last that were found."""
+        """Static types whose dynamic sizes are near this one, or else the first that were found."""
         if not self._unknowns:
             return self._types
-        self._last = self._search(size) or self._last
-        if self._last is None:
+        choice = self._search(size) or self._first
+        if choice is None:
             reason = "no small sizes were found that the shape assertions allow"
             raise PortableError("bad-arguments", reason, hint="Give --inputs (inputs=).")
-        return self._sized(self._last)
+        self._first = self._first or choice
+        return self._sized(choice)
 
     def _search(self, size: int) -> Choice | None:
         # Where the wrapper tells sizes apart, unequal ones also show a mix-up of dimensions.
@@ -61,8 +62,12 @@ class Sizes:
             size + number % 3 if isinstance(key, str) else size
             for number, key in enumerate(self._unknowns)
         )
-        if not self._cost(first):
-            return first
+        guesses = [first]
+        if self._first:  # Constraints are mostly lower bounds and multiples.
+            guesses += [tuple(n + size for n in self._first), tuple(n * 2 for n in self._first)]
+        for guess in guesses:
+            if not self._cost(guess):
+                return guess
         numbers = {n for check in self._assertions for n in check.numbers if 0 < n <= _LARGEST}
         hints = sorted({hint for n in numbers for hint in (n, n + 1, 2 * n)} - {*_USUAL})
         # The size 1 comes last, since it hides most mistakes.

@@ -31,6 +31,8 @@ Generator: TypeAlias = np.random.Generator
 _SCALARS = 8
 # A notable number is used for a dynamic size only while the product of all stays below this.
 _MOST_ELEMENTS = 1 << 16
+# A notable float is tried at these multiples.
+_AROUND = 1.5, 1, -1.5, 0.75, 4
 
 
 def _normal(scale: float) -> Callable[[Generator, Shape], Array]:
@@ -173,10 +175,7 @@ class _Drawing(NamedTuple):
 
     def _floats(self, shape: Shape) -> Array:
         drawn = self.style.floats(self.generator, shape)
-        if not self.notables:
-            return drawn
-        factors = self.generator.choice([1, 1, 0.75, 1.5, 4, -1.5], shape)
-        return self._mixed(drawn, self.generator.choice(self.notables, shape) * factors)
+        return _mixed(drawn, [factor * n for factor in _AROUND for n in self.notables])
 
     def _booleans(self, shape: Shape) -> Array:
         """Most of a mask is on, and no row of it is all off."""
@@ -184,7 +183,7 @@ class _Drawing(NamedTuple):
             return np.full(shape, self.turn % 2 == 0)
         drawn = self.generator.random(shape) < 0.7
         if self.style.spans_tables:
-            self._switch_on(drawn)
+            _switch_on(drawn)
         return drawn
 
     def _integers(self, shape: Shape) -> Array:
@@ -193,21 +192,27 @@ class _Drawing(NamedTuple):
         span = range(self.rows) if self.rows else self.style.integers
         drawn = self.generator.integers(span.start, span.stop, shape)
         if span == range(2) and drawn.size > 1:
-            self._switch_on(drawn)
+            _switch_on(drawn)
         whole = [int(n) for n in self.notables if 0 <= n < (self.rows or 1 << 31) and n == int(n)]
-        return self._mixed(drawn, self.generator.choice(whole, shape)) if whole else drawn
+        return _mixed(drawn, [n + step for step in (0, 1) for n in whole])
 
-    def _switch_on(self, mask: Array) -> None:
-        """Sets the first of each row, which is all that a causal mask's first position sees."""
-        if mask.shape[-1] > 1:
-            mask[..., 0] = 1
-        else:
-            mask.flat[0] = 1
 
-    def _mixed(self, ordinary: Array, notable: Array) -> Array:
-        is_notable = np.asarray(self.generator.random(np.shape(ordinary)) < 0.5)
-        is_notable.flat[:1] = True
-        return np.where(is_notable, notable, ordinary)
+def _switch_on(mask: Array) -> None:
+    """Sets the first of each row, which is all that a causal mask's first position sees."""
+    if mask.shape[-1] > 1:
+        mask[..., 0] = 1
+    else:
+        mask.flat[0] = 1
+
+
+def _mixed(drawn: Array, notables: Sequence[float]) -> Array:
+    """Puts the notable numbers, in turn, at every other place."""
+    if not notables:
+        return drawn
+    mixed = np.array(drawn)
+    places = mixed.reshape(-1)[::2]
+    places[:] = np.resize(notables, places.shape)
+    return mixed
 
 
 def finite_share(results: Sequence[Array]) -> float:

@@ -20,7 +20,6 @@ from portable.interpreter.plan import check_type
 from portable.interpreter.values import shape_fits
 from portable.ir.arrays import dtype_of
 from portable.models import Model
-from portable.passes.signatures import with_arguments
 
 Weights: TypeAlias = Mapping[Any, Any] | str | os.PathLike[str]
 
@@ -38,36 +37,23 @@ def bind(module: ModuleLike, arrays: Weights) -> Module:
 
 def bound(model: Model, weights: Weights, outlives: bool = False) -> Model:
     """Unless the model `outlives` the call, it may share the memory of what it is given."""
-    ways = calling.ways_of(model)
-    way, own = ways[0], ways[-1]
-    types = own.function.regions[0].argument_types
-    if len(types) != len(own.parameters) or not own.function.regions[0].ops:
-        raise own.function.error("bad-arguments", "it needs a body, and no tuples as arguments")
-    values = _constants(way, weights, outlives)
-    if not values:
-        return model
-    constants = {
-        index: value
-        for index, feed in enumerate(way.feeds)
-        if feed.source == "input" and (value := values.get(int(feed.key)))
-    }
-    left = {old: new for new, old in enumerate(i for i in range(len(types)) if i not in constants)}
-    sources = [constants[i] if i in constants else left[i] for i in range(len(types))]
-    program = with_arguments(model.program, sources, [types[i] for i in left])
-    if way.interface is None:
-        return models.bare(model, program)
-    return models.with_main(model, program, values.keys())
+    way = calling.ways_of(model)[0]
+    body = way.function.regions[0]
+    if len(body.arguments) != len(way.feeds) or not body.ops:
+        raise way.function.error("bad-arguments", "it needs a body, and no tuples as arguments")
+    model.traced(0)  # It is refused if its framework's own ops take the inputs.
+    return models.bound(model, _constants(way, weights, outlives))
 
 
 def _constants(way: Way, weights: Weights, outlives: bool) -> dict[int, ir.DenseAttr | None]:
-    """The constant for each position that is given, or None where the program has no use for it."""
+    """The constant for each position that is given, or None for an unused one of unknown type."""
     names = Names(way.parameters)
     is_stored = not isinstance(weights, Mapping)
     given = flattened(weights if isinstance(weights, Mapping) else _read(weights, outlives), names)
     found: dict[int, ir.DenseAttr | None] = {}
     for position, key in match_some(given, names).items():
         parameter = way.parameters[position]
-        if not parameter.is_used or parameter.type is None:
+        if parameter.type is None:
             found[position] = None
             continue
         try:

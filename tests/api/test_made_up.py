@@ -23,7 +23,15 @@ def all_inputs(way, seed=0):
 
 
 def test_inputs_of_every_type_fit_and_follow_the_seed():
-    elements = ["bf16", "f8E8M0FNU", "i2", "ui64", "i1", "complex<f32>", "!quant.uniform<i8:f32,2.0>"]
+    elements = [
+        "bf16",
+        "f8E8M0FNU",
+        "i2",
+        "ui64",
+        "i1",
+        "complex<f32>",
+        "!quant.uniform<i8:f32,2.0>",
+    ]
     types = [f"tensor<{shape}{element}>" for element in elements for shape in ("", "0x", "?x3x")]
     taken = taking(*types, "!stablehlo.token")
     first, again, other = (all_inputs(taken, seed) for seed in (1, 1, 2))

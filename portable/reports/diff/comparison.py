@@ -6,8 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
-from portable import models, storage
+from portable import storage
 from portable.api.module import Module
+from portable.api.reading import is_in_memory, model_from
 from portable.errors import PortableError, naming
 from portable.models import Model
 from portable.reports.diff import parts
@@ -65,11 +66,9 @@ def diff(
 
 
 def _load(source: Source | Module) -> Model:
-    if isinstance(source, Module):
-        return source._model
-    name = storage.name_of(source) or "<bytes>"
+    name = "" if is_in_memory(source) else storage.name_of(source) or "<bytes>"
     with naming(name):
-        model = models.read(source, name)
+        model = model_from(source, name or None)
         _ = model.programs
         return model
 

@@ -48,9 +48,12 @@ def _other_programs(a: Model, b: Model, found: Findings) -> dict[str, tuple[int,
     if a.wrapper is b.wrapper:
         return {}
     if a.wrapper.format != b.wrapper.format:
-        if len(a.members) > 1 or len(b.members) > 1:
-            found.notes.append("they are of different kinds, so only their main programs are run")
-        return {}
+        pairs = list(zip(a.chain(0), b.chain(0)))
+        for ordinal, model in (("first", a), ("second", b)):
+            left = model.programs_beside(model.chain(0)[: len(pairs)])
+            if left:
+                found.notes.append(f"only the {ordinal} has {left}, which are not run")
+        return {a.names[first]: (first, second) for first, second in pairs[1:]}
     if a.names != b.names:
         found.differ = True
         found.results.append(f"the programs are {', '.join(a.names)} and {', '.join(b.names)}")
@@ -67,15 +70,26 @@ def _of_programs(
         first, values = calling.choose(ours, inputs)
     if first is not ours[0]:
         second = theirs[-1]
+    found = _of_ways(first, second, False, same, seed, values)
+    if found.differ and a.wrapper.format != b.wrapper.format:
+        # Where names are lost, a conversion keeps either the program's order or the caller's.
+        as_called = _of_ways(first, second, True, same, seed, values)
+        found = found if as_called.differ else as_called
+    if not _is_all_run(first, second):
+        found.doubts.append("only the programs are run, and what lies around them differs")
+    return found
+
+
+def _of_ways(
+    first: Way, second: Way, as_called: bool, same: bool, seed: int, values: Sequence[Any] | None
+) -> Findings:
     try:
-        pair = Pair(first, second)
+        pair = Pair(first, second, as_called)
         trials = Trials(pair, same)
         found = trials.on_made_up(seed) if values is None else trials.on_given(values)
     except Unpaired as reason:
         return Findings(True, [str(reason)])
     found.notes += pair.notes
-    if not _is_all_run(first, second):
-        found.doubts.append("only the programs are run, and what lies around them differs")
     return found
 
 

@@ -39,8 +39,13 @@ class Platform(NamedTuple):
 class Pair:
     """Two ways to call programs. Inputs and results are in the order that the first has them."""
 
-    def __init__(self, first: Way, second: Way) -> None:
+    def __init__(self, first: Way, second: Way, as_called: bool = False) -> None:
+        """Between kinds of model, names pair the inputs and the outputs.
+
+        Failing that, it is the order in which the programs have them, or the callers `as_called`.
+        """
         self.ways = first, second
+        self._as_called = as_called
         self.notes: list[str] = []
         self._are_alike = first.model.wrapper.format == second.model.wrapper.format
         if self._are_alike and first.interface and second.interface:
@@ -61,15 +66,20 @@ class Pair:
             if len(first.parameters) != len(second.parameters):
                 raise self._unlike()
             return list(range(len(first.parameters)))
-        sources = _by_name(first.parameters, second.parameters)
+        sources = _by_name(*map(_keyed, self.ways)) or _by_name(first.parameters, second.parameters)
         if sources is None:
-            ours, theirs = _in_order_of_use(first), _in_order_of_use(second)
+            ours, theirs = map(self._input_order, self.ways)
             if len(ours) != len(theirs):
                 raise self._unlike()
             if len(ours) > 1:
-                self.notes.append("the inputs are paired in the order that the programs take them")
+                self.notes.append("the names of the inputs differ, so they are paired in order")
             sources = dict(zip(theirs, ours))
         return [sources.get(position) for position in range(len(second.parameters))]
+
+    def _input_order(self, way: Way) -> list[int]:
+        if self._as_called:
+            return list(range(len(way.parameters)))
+        return list(dict.fromkeys(int(feed.key) for feed in way.feeds if feed.source == "input"))
 
     def _output_sources(self) -> list[int] | None:
         """For each result of the first, that of the second. It is None if they are in order."""
@@ -77,12 +87,12 @@ class Pair:
         if self._are_alike:
             return None
         if first and second:
-            named = [[Parameter([leaf.name], None) for leaf in i.outputs] for i in (second, first)]
+            named = [[Parameter([key], None) for key in side.keys()[1]] for side in (second, first)]
             sources = _by_name(*named)
             if sources is not None:
                 return [sources[position] for position in range(len(sources))]
         ours, theirs = map(_in_order_of_return, self.ways)
-        if len(ours) != len(theirs):
+        if self._as_called or len(ours) != len(theirs):
             return None
         return [source for _, source in sorted(zip(ours, theirs))]
 
@@ -186,6 +196,14 @@ def _takes_platform_index(way: Way) -> bool:
     return isinstance(leading, ir.DictAttr) and leading.get(_GLOBAL) is _INDEX
 
 
+def _keyed(way: Way) -> Sequence[Parameter]:
+    """The parameters, under the flat names that a conversion gives them."""
+    if way.interface is None:
+        return way.parameters
+    keys, _ = way.interface.keys()
+    return [parameter._replace(names=[key]) for parameter, key in zip(way.parameters, keys)]
+
+
 def _by_name(first: Sequence[Parameter], second: Sequence[Parameter]) -> dict[int, int] | None:
     """For positions of the second, those of the first, if names pair all that are used."""
     found = _named_in(first, second)
@@ -206,10 +224,6 @@ def _named_in(first: Sequence[Parameter], second: Sequence[Parameter]) -> dict[i
         if any(p.is_used and n not in paired for n, p in enumerate(parameters)):
             return None
     return found
-
-
-def _in_order_of_use(way: Way) -> list[int]:
-    return list(dict.fromkeys(int(feed.key) for feed in way.feeds if feed.source == "input"))
 
 
 def _in_order_of_return(way: Way) -> list[int]:
