@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from portable import host, ir, models, pallas, progress, storage, versions, vhlo
-from portable.api import expansion
+from portable.api import expansion, storing
 from portable.errors import Lines, PortableError, did_you_mean, warn
 from portable.formats import shlo, text
 from portable.formats.flatbuffer import Blob
@@ -108,24 +107,14 @@ def write(
     change: Callable[[Model], Model] | None = None,
 ) -> None:
     """`change` gives the model, or the one program that is to be written, another signature."""
-    own_calls = model.wrapper.calls
+    origin = model
     if change and options.program is None:
         model = change(model)
     format = options.format or format_for(destination, model, options)
     if change and options.program is not None:
         model, options = change(model.alone(options.program)[0]), options._replace(program=None)
     output = encode(model, options._replace(format=format).checked(FORMATS))
-    if not isinstance(output, Mapping):
-        if any(call.place and storage.is_same(call.place, destination) for call in own_calls):
-            reason = "this file is a part of the model, which the program alone would not fit"
-            hint = "To convert in place, name the model's folder."
-            raise PortableError("bad-option", reason, storage.name_of(destination), hint)
-        storage.write(destination, output)
-        return
-    kind, path = KINDS[format], storage.path_of(destination)
-    if path and storage.base_name(path) == kind.marker:
-        destination = os.path.dirname(path) or os.curdir
-    storage.write_folder(destination, output, kind.module.recognise, model.wrapper.folder)
+    storing.store(output, destination, format, origin)
 
 
 def encode(model: Model, options: Options) -> Pieces | Mapping[str, Pieces]:

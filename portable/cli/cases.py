@@ -19,20 +19,23 @@ _OP = re.compile(r"^[^\S\n]*+[^\s/#!]", re.MULTILINE)
 
 
 class _PartFailed(Exception):
-    """Keeps the output file from being replaced."""
+    """It keeps the output file from being replaced."""
 
 
 def for_each(source: str, destination: storage.Destination, split: bool, job: Job) -> int:
     """Write what `job` makes of each program. One that fails does not stop the rest."""
     given = streams.source(source)
-    with terminal.showing_progress(), naming(name := storage.name_of(given)):
-        found, whole = models.identify(data := models.fetch(given), given), ""
+    name = storage.name_of(given)
+    whole = ""
+    with terminal.showing_progress(), naming(name):
+        data = models.fetch(given)
+        found = models.identify(data, given)
         if split and found.format == "text" and isinstance(data, memoryview):
             whole = text.decode(data, name or "-")
         # A part may be empty, but the whole is refused as any input with no op is.
-        pieces = None if _OP.search(whole) else job(found.read())
+        pieces = _of_parts(whole, name, job) if _OP.search(whole) else job(found.read())
     with contextlib.suppress(_PartFailed):
-        storage.write(destination, _of_parts(whole, name, job) if pieces is None else pieces)
+        storage.write(destination, pieces, source=found.place)
         return 0
     return 1
 

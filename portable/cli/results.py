@@ -30,10 +30,13 @@ def check_destination(flag: str, name: str | None) -> None:
 
 
 def _may_be_model(name: str, data: memoryview) -> bool:
-    if (suffix := storage.suffix_of(name)) in storage.SUFFIXES:
+    suffix = storage.suffix_of(name)
+    if suffix in storage.SUFFIXES:
         return True
-    if any((up := storage.parent(name, n)) and models.is_model(up) for n in (1, 2)):
-        return True
+    for levels in (1, 2):
+        folder = storage.parent(name, levels)
+        if folder and models.is_model(folder):
+            return True
     try:
         if models.identify(data).format != "text":
             return True

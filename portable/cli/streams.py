@@ -24,7 +24,7 @@ def source(name: str) -> storage.Source:
 
 
 def read(name: str) -> tuple[memoryview, str]:
-    """The bytes of an input, and its name for messages and locations."""
+    """Return the bytes of an input, and its name for messages and locations."""
     return storage.read(source(name)), "" if name == "-" else storage.name_of(name)
 
 
@@ -47,7 +47,7 @@ def _is_terminal(path: str) -> bool:
 
 
 def write_text(name: str, content: str) -> None:
-    """As UTF-8, whatever the locale."""
+    """Write it as UTF-8, whatever the locale."""
     storage.write(destination(name, binary=False), [ir.to_bytes(content)])
 
 
@@ -66,7 +66,7 @@ def print_lines(lines: Iterable[str]) -> None:
 
 
 def print_json_error(error: PortableError) -> None:
-    """In place of a report. The error itself matters more than a failure to print this."""
+    """Print it in place of a report. The error matters more than a failure to print it."""
     with contextlib.suppress(PortableError):
         print_json({"error": {"code": error.code, "message": str(error)}})
 

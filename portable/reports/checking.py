@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from portable import host, ir, models, pallas, storage, vhlo
 from portable.api import expansion
 from portable.errors import PortableError, naming
-from portable.reports import consumers, contents, verify
+from portable.reports import consumers, contents, finding
 from portable.reports.consumers import Consumers
 from portable.reports.problems import Problem
 from portable.reports.verdicts import (
@@ -66,7 +66,7 @@ def run(
     """With `everywhere`, also all the releases of the target's package that run each file."""
     wanted = consumers.parse(target)
     job = functools.partial(_check_file, wanted, rules, everywhere)
-    rows = storage.map_files(job, storage.find(sources, models.is_model), executor)
+    rows = storage.map_files(job, finding.find(sources), executor)
     checks = [row[0] for row in rows]
     report = CheckReport(all(c.ok for c in checks), target, list(map(str, wanted.versions)), checks)
     return report, [row[1] for row in rows]
@@ -77,7 +77,7 @@ def _check_file(
 ) -> tuple[FileCheck, list[str]]:
     try:
         with naming(file.name):
-            model = verify.read_whole(file)
+            model = finding.read_whole(file)
             if not wanted.runtimes:
                 return _judge(file.name, model, wanted.versions[0], rules), []
             from portable.reports import running_on

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import os
-from collections import Counter
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING
 
 from portable import models, storage
-from portable.api import pipeline
+from portable.api import pipeline, storing
 from portable.errors import PortableError, collecting_warnings
+from portable.models import discovery
 from portable.reports.problems import Problem
 from portable.reports.render.sheets import Row, Sheet
-from portable.storage import File, places, trees
+from portable.storage import File, places
+from portable.storage.mirrors import Mirror
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -23,20 +24,30 @@ _SUFFIXES = {"flatbuffer": ".shlo", "bytecode": ".mlirbc", "text": ".mlir"}
 
 @dataclass(frozen=True)
 class FileConversion:
+    """What became of one model. It is true if that was converted."""
+
     path: str
     ok: bool
     output: str
-    """Where it was written, or would have been."""
+    """It was written there, or would have been."""
     notes: list[str] = field(default_factory=list)
-    """What `convert` would warn of."""
+    """They are what `convert` would warn of."""
     error: Problem | None = None
+
+    def __bool__(self) -> bool:
+        return self.ok
 
 
 @dataclass(frozen=True)
 class ConvertReport:
+    """What `convert_all` did. It is true if every model was converted."""
+
     ok: bool
     target: str | None
     files: list[FileConversion]
+
+    def __bool__(self) -> bool:
+        return self.ok
 
 
 def convert_all(
@@ -71,22 +82,15 @@ def mirror(
     options: pipeline.Options,
     executor: Executor | None,
 ) -> ConvertReport:
-    tree = trees.Tree(folder, out_folder, models.is_model)
+    tree = Mirror(folder, out_folder, discovery.FINDER)
     outputs = [_renamed(member, options.format) for member in tree.members]
-    pairs = [
-        (tree.source.place_of(member), tree.mirror.place_of(output))
-        for member, output in zip(tree.members, outputs)
-    ]
-    # In place, two links to one file both replace it, with the same bytes.
-    moves = [(trees.identity(source), trees.identity(output)) for source, output in pairs]
-    claims = Counter(place for move in set(moves) for place in set(move))
     jobs = [
-        (File.at(source), File.at(output), read != written and claims[written] > 1)
-        for (source, output), (read, written) in zip(pairs, moves)
+        (File.at(tree.source.place_of(member)), File.at(tree.output.place_of(output)), contested)
+        for member, output, contested in zip(tree.members, outputs, tree.contested(outputs))
     ]
     with tree.making(outputs):
         rows = storage.map_files(partial(_convert, options), jobs, executor)
-    return ConvertReport(all(row.ok for row in rows), target, rows)
+    return ConvertReport(all(rows), target, rows)
 
 
 def _renamed(member: str, format: str | None) -> str:
@@ -100,27 +104,36 @@ def _convert(options: pipeline.Options, job: tuple[File, File, bool]) -> FileCon
     source, output, is_contested = job
     try:
         if is_contested:
-            reason = f"{output.name} is also the name of another model, or of its output"
-            raise PortableError("io", reason, source.name, "Rename one of them.")
+            reason = f"{output.name} is, or links to, an input or another model's output"
+            raise PortableError("io", reason, source.name, "Rename or remove one of them.")
         with collecting_warnings() as notes, output.naming(), source.naming():
             model = models.read(source.source, source.name)
-            # A framework's file is one under any name.
-            kept = model.format if model.format in models.KINDS else None
-            format = options.format or kept or pipeline.named_format(output.name)
+            format = options.format or _kept_format(model, output.name)
             packs = options.compress_weights and format == "flatbuffer"
             how = options._replace(format=format, compress_weights=packs)
             pipeline.write(model, storage.path_of(output.source), how)
     except PortableError as error:
         return FileConversion(source.name, False, output.name, error=Problem.of(error))
+    notes = [note for note in notes if not note.startswith(storing.OTHER_MODELS)]
     lines = [line for note in notes for line in note.split("\n")]
     return FileConversion(source.name, True, output.name, lines)
 
 
+def _kept_format(model: models.Model, name: str) -> str:
+    """A framework's file stays one under any name, and so does a program whose name says none."""
+    if model.format in models.KINDS:
+        return model.format
+    return pipeline.named_format(name) or model.format
+
+
 def sheet(report: ConvertReport) -> Sheet:
-    rows = [
-        Row(file.path, file.ok, file.error, (), file.notes, f" -> {file.output}" * file.ok)
-        for file in report.files
-    ]
+    rows = list(map(_row, report.files))
     summary = f"{sum(row.ok for row in rows):,} of {len(rows):,} converted"
-    summary += f" for {report.target}" if report.target else ""
+    if report.target:
+        summary += f" for {report.target}"
     return Sheet("convert", report.target or "", summary, rows, "Conversion")
+
+
+def _row(file: FileConversion) -> Row:
+    aside = f" -> {file.output}" if file.ok else ""
+    return Row(file.path, file.ok, file.error, remarks=file.notes, aside=aside)

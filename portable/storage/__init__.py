@@ -15,23 +15,24 @@ from portable.storage.places import (
     path_of,
     suffix_of,
 )
-from portable.storage.reading import folder, folder_at, parent, read
-from portable.storage.search import SUFFIXES, File, find
+from portable.storage.reading import folder, folder_at, head, parent, read
+from portable.storage.search import SUFFIXES, File, Finder
 from portable.storage.workers import map_files
-from portable.storage.writing import write, write_folder
+from portable.storage.writing import write
 
 __all__ = [
     "SUFFIXES",
     "Destination",
     "File",
+    "Finder",
     "Folder",
     "Pieces",
     "Source",
     "base_name",
     "detached",
-    "find",
     "folder",
     "folder_at",
+    "head",
     "is_program_text",
     "is_same",
     "is_url",
@@ -43,5 +44,4 @@ __all__ = [
     "read",
     "suffix_of",
     "write",
-    "write_folder",
 ]

@@ -1,29 +1,27 @@
-"""Turns paths, folders, globs and URLs into files and model folders."""
+"""Turns paths, folders, globs and URLs into files and models' folders."""
 
 import os
 import re
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from portable.errors import PortableError, naming
 from portable.storage import places, reading
 from portable.storage.folders import DEEPEST, Folder, LocalFolder
-from portable.storage.places import Source, name_of
+from portable.storage.places import name_of
 
 SUFFIXES = (".shlo", ".bc", ".mlirbc", ".bytecode", ".jaxexport", ".mlir")
-
-IsModel: TypeAlias = Callable[[Folder], bool]
 
 
 class File(NamedTuple):
     """One row of a report: a file, or a folder that is one model."""
 
     name: str
-    """As the user gave it, less the secrets of a URL."""
-    source: Source
-    """An absolute path, since a worker may run in another folder; a URL; or bytes."""
+    """It is as the user gave it, less the secrets of a URL."""
+    source: Any
+    """A URL, bytes, a loaded model, or a path that is absolute, as a worker may be elsewhere."""
 
     @classmethod
     def at(cls, path: str) -> "File":
@@ -36,67 +34,131 @@ class File(NamedTuple):
             with naming(self.name):
                 yield
         except PortableError as error:
-            if (path := places.path_of(self.source)) and error.where.startswith(path):
+            path = places.path_of(self.source)
+            if path and error.where.startswith(path):
                 error.where = self.name + error.where.removeprefix(path)
             raise
 
 
-@places.reusing_connections()
-def find(given: Source | Iterable[Source], is_model: IsModel = lambda _: False) -> list[File]:
-    """In the order given, each once; a folder or a pattern stands for what it holds, sorted."""
-    single = isinstance(given, str | bytes | bytearray | memoryview) or hasattr(given, "read")
-    listed: list[Any] = list(given) if isinstance(given, Iterable) and not single else [given]
-    found: dict[object, File] = {}
-    for position, source in enumerate(listed):
-        if not isinstance(source, str | os.PathLike):
-            name = name_of(source) or f"<bytes {position}>"
-            found[position] = File(name, bytes(reading.read(source)))
-            continue
-        if not (paths := _expand(os.fsdecode(source), is_model)):
-            raise nothing_found(source)
-        for file in map(File.at, paths):
-            found.setdefault(os.path.normpath(places.path_of(file.source)), file)
-    if not found:
-        raise PortableError("bad-option", "no files were given")
-    return list(found.values())
+class Finder(NamedTuple):
+    """Searches for models. Whoever knows their formats supplies the first two functions."""
+
+    own_files: Callable[[Folder], Collection[str] | None]
+    """It names the files of the model that a folder is, and gives None for any other folder."""
+    has_model_content: Callable[[str], bool]
+    """It is asked about each file whose suffix says nothing."""
+    skips: Callable[[str], bool] = lambda place: False
+    """It is asked about all that a search comes upon. A folder ends in `/`."""
+
+    @places.reusing_connections()
+    def expand(self, pattern: str) -> list[str]:
+        """Return the places that a path or a pattern stands for. A folder is searched."""
+        found: list[str] = []
+        searched: set[str] = set()
+        for match in matches(pattern):
+            if match != pattern and self.skips(match):
+                continue
+            is_file = places.is_url(match) and places.suffix_of(match) in SUFFIXES
+            folder = None if is_file else reading.folder(match)
+            if folder:
+                inside = [folder.place_of(member) for member in self.search(folder)]
+                searched.update(inside)
+                found += inside
+            else:
+                found.append(match)
+        # `**` matches a model's folder, and also each of its files.
+        folders = tuple(path for path in map(_path, searched) if path.endswith("/"))
+        return [
+            place for place in found if place in searched or not _path(place).startswith(folders)
+        ]
+
+    @places.reusing_connections()
+    def search(self, root: Folder, aliases: dict[str, str] | None = None) -> list[str]:
+        """Return the members that are models, sorted. A folder ends in `/`, and `root` is empty.
+
+        A folder is searched once. `aliases` gets its other names, each with the one that was used.
+        """
+        return sorted(self._walk(root, {} if aliases is None else aliases))
+
+    def _walk(self, root: Folder, aliases: dict[str, str]) -> Iterator[str]:
+        """Links wait until last, so that a folder with several names is found under its own."""
+        is_local = isinstance(root, LocalFolder)
+        waiting = deque([""])
+        seen: dict[str, str] = {}
+        taken: set[str] = set()
+        while waiting:
+            under = waiting.popleft()
+            folder = reading.folder_at(root.place_of(under))
+            identity = places.real(folder.place) if is_local else under
+            if identity in seen:
+                aliases[under] = seen[identity]
+                continue
+            seen[identity] = under
+            own_files, entries = self._look_into(folder, under)
+            if own_files is not None:
+                taken.update(under + name for name in own_files)
+                yield under
+            for entry in sorted(entries):
+                place = folder.place_of(entry)
+                if under + entry in taken or _is_hidden(entry) or self.skips(place):
+                    continue
+                if not entry.endswith("/"):
+                    if self.is_model_file(place):
+                        yield under + entry
+                elif is_local and os.path.islink(folder.place_of(entry[:-1])):
+                    waiting.append(under + entry)
+                else:
+                    waiting.appendleft(under + entry)
+
+    def _look_into(self, folder: Folder, under: str) -> tuple[Collection[str] | None, list[str]]:
+        """A folder that cannot be searched counts as a model, so it is a row and not a gap."""
+        if under.count("/") > DEEPEST:
+            return (), []
+        try:
+            entries = folder.entries()
+        except PortableError:
+            # A web server may serve a model's files without listing them.
+            if not under and self.own_files(folder) is None:
+                raise
+            return (), []
+        try:
+            return self.own_files(folder), entries
+        except PortableError:
+            return (), entries
+
+    def is_model_file(self, place: str) -> bool:
+        if os.path.exists(place) and not os.path.isfile(place):  # A pipe may never end.
+            return False
+        return places.suffix_of(place) in SUFFIXES or self.has_model_content(place)
 
 
-def nothing_found(pattern: object) -> PortableError:
-    hint = f"A folder is searched for models' folders and for {', '.join(SUFFIXES)}."
-    return PortableError("bad-option", f"{name_of(pattern)[:400]} matches no file", hint=hint)
-
-
-def _expand(pattern: str, is_model: IsModel) -> list[str]:
-    paths: list[str] = []
-    searched: set[str] = set()
-    for match in _matches(pattern):
-        is_file = places.is_url(match) and places.suffix_of(match) in SUFFIXES
-        if folder := None if is_file else reading.folder(match):
-            # `**` matches a folder and also all that is in it.
-            inside = [folder.place_of(member) for member in search(folder, is_model)]
-            searched.update(place for place in inside if _path(place).endswith("/"))
-            paths += inside
-        else:
-            paths.append(match)
-    models = tuple(map(_path, searched))
-    return [path for path in paths if path in searched or not _path(path).startswith(models)]
+def _is_hidden(entry: str) -> bool:
+    """A hidden file is passed over unless it is named as a model, since it may be a partial one."""
+    return entry.startswith(".") and not entry.lower().endswith(SUFFIXES)
 
 
 def _path(place: str) -> str:
     return places.split_url(place)[0].replace(os.sep, "/")
 
 
-def _matches(pattern: str) -> list[str]:
+def nothing_found(pattern: object) -> PortableError:
+    hint = f"A folder is searched for models under any name, and for {', '.join(SUFFIXES)}."
+    return PortableError("bad-option", f"{name_of(pattern)[:400]} matches no file", hint=hint)
+
+
+def matches(pattern: str) -> list[str]:
+    """Return what a pattern matches. A name that is no pattern, or that exists, matches itself."""
     if places.is_url(pattern):
         from portable.storage import remote
 
-        return [pattern] if (found := remote.matches(pattern)) is None else found
+        found = remote.matches(pattern)
+        return [pattern] if found is None else found
     if os.path.lexists(pattern) or not set(pattern) & set("*?["):
         return [pattern]
     return sorted(_glob(pattern.replace(os.sep, "/")))
 
 
-def _glob(pattern: str) -> Iterator[str]:
+def _glob(pattern: str) -> Iterable[str]:
     """The standard `**` goes round links that loop, so this one enters each folder once."""
     import glob
 
@@ -104,56 +166,20 @@ def _glob(pattern: str) -> Iterator[str]:
     if not rest:
         yield from glob.glob(pattern)
         return
+    tail = rest[0]
     seen = set()
     for root in glob.glob(head) if head else [""]:
-        yield from [root] * bool(root and not rest[0])
+        if root and not tail:
+            yield root
         for folder, inside, _ in os.walk(root or os.curdir, followlinks=True):
-            if (real := places.real(folder)) in seen:
+            real = places.real(folder)
+            if real in seen:
                 inside.clear()
                 continue
             seen.add(real)
             inside[:] = sorted(name for name in inside if not name.startswith("."))
             inside.sort(key=lambda name: os.path.islink(os.path.join(folder, name)))
-            spelled = os.path.join(folder, "").removeprefix("" if root else os.curdir + os.sep)
-            yield from _glob(glob.escape(spelled) + (rest[0] or "*"))
-
-
-@places.reusing_connections()
-def search(root: Folder, is_model: IsModel, aliases: dict[str, str] | None = None) -> list[str]:
-    """The members that are programs or models, sorted. A folder ends in `/`; `root` is empty.
-
-    A folder is searched once. `aliases` gets its other names, each with the one that was used.
-    """
-    return sorted(_search(root, is_model, {} if aliases is None else aliases))
-
-
-def _search(root: Folder, is_model: IsModel, aliases: dict[str, str]) -> Iterator[str]:
-    """Links wait until last, so that a folder with several names is found under its own."""
-    local = isinstance(root, LocalFolder)
-    waiting, seen = deque([""]), dict[str, str]()
-    while waiting:
-        under = waiting.popleft()
-        folder = type(root)(root.place_of(under))
-        if (identity := places.real(folder.place) if local else under) in seen:
-            aliases[under] = seen[identity]
-            continue
-        seen[identity] = under
-        try:
-            entries = None if under.count("/") > DEEPEST or is_model(folder) else folder.entries()
-        except PortableError:
-            if not under:
-                raise
-            entries = None  # It becomes a row of the report, not a silent gap.
-        if entries is None:
-            yield under
-        for entry in sorted(entries or ()):
-            if entry.lower().endswith(SUFFIXES) and not _is_special(folder.place_of(entry)):
-                yield under + entry
-            elif entry.endswith("/") and not entry.startswith("."):
-                is_link = local and os.path.islink(folder.place_of(entry[:-1]))
-                (waiting.append if is_link else waiting.appendleft)(under + entry)
-
-
-def _is_special(path: str) -> bool:
-    """Reading a pipe or a device may never end."""
-    return os.path.exists(path) and not os.path.isfile(path)
+            spelled = os.path.join(folder, "")
+            if not root:
+                spelled = spelled.removeprefix(os.curdir + os.sep)
+            yield from _glob(glob.escape(spelled) + (tail or "*"))

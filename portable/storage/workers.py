@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from portable import progress
 from portable.errors import PortableError
 from portable.storage import places
+from portable.storage.cluster import Cluster
 from portable.storage.pool import Pool
 from portable.storage.search import File
 
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
 
 F = TypeVar("F", bound=tuple[Any, ...])
-"""A File, or a tuple that starts with one."""
+"""It is a File, or a tuple that starts with one."""
 T = TypeVar("T")
 
 _BATCH = 32
@@ -28,7 +29,7 @@ _WORTH_BYTES = 1 << 25
 
 @places.reusing_connections()
 def map_files(job: Callable[[F], T], files: Sequence[F], executor: Executor | None) -> list[T]:
-    """Results in the order of `files`. What a worker fails to deliver is done here instead."""
+    """Return results in the order of `files`. What a worker fails to deliver is done here."""
     if executor is not None and not hasattr(executor, "submit"):
         reason = f"expected a concurrent.futures.Executor, not {type(executor).__name__}"
         raise PortableError("bad-option", reason)
@@ -36,10 +37,14 @@ def map_files(job: Callable[[F], T], files: Sequence[F], executor: Executor | No
     rest = files[len(results) :]
     size = min(_BATCH, len(rest) // 8 + 1)
     batches = [rest[start : start + size] for start in range(0, len(rest), size)]
-    futures = [_submit(executor if len(rest) > 1 else None, job, batch) for batch in batches]
+    if len(rest) == 1:
+        executor = None
+    futures = [_submit(executor, job, batch) for batch in batches]
     try:
         for batch, future in zip(batches, futures):
             progress.report("files", len(results), len(files))
+            if future and isinstance(executor, Cluster):
+                executor.wait_for(future)
             results += future.result() if future and _delivered(future) else _run(job, batch)
     finally:
         for future in filter(None, futures):
@@ -63,10 +68,14 @@ def _until_a_pool_pays(job: Callable[[F], T], files: Sequence[F]) -> list[T]:
     return results
 
 
+def _file_of(item: tuple[Any, ...]) -> File:
+    file: File = item if isinstance(item, File) else item[0]
+    return file
+
+
 def _size(item: tuple[Any, ...]) -> int:
-    file = item if isinstance(item, File) else item[0]
     try:
-        return os.path.getsize(places.path_of(file.source))
+        return os.path.getsize(places.path_of(_file_of(item).source))
     except (OSError, ValueError):
         return 0
 
@@ -74,8 +83,11 @@ def _size(item: tuple[Any, ...]) -> int:
 def _submit(
     executor: Executor | None, job: Callable[[F], T], batch: Sequence[F]
 ) -> Future[list[T]] | None:
+    # A loaded model stays here, since a copy of it would not have the bytes that it was read from.
+    if not executor or not all(isinstance(_file_of(item).source, str | bytes) for item in batch):
+        return None
     try:
-        return executor.submit(_run, job, batch) if executor else None
+        return executor.submit(_run, job, batch)
     except (RuntimeError, OSError):  # One of a pool's workers has died, or none can start.
         return None
 

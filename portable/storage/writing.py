@@ -1,4 +1,4 @@
-"""Writes a file or a folder whole or not at all."""
+"""Writes a file whole or not at all."""
 
 from __future__ import annotations
 
@@ -6,23 +6,29 @@ import contextlib
 import errno
 import os
 import stat
-import sys
-from collections.abc import Callable, Mapping
 from typing import IO
 
 from portable.errors import PortableError
-from portable.storage import buffers, places, signals
-from portable.storage.folders import Folder, LocalFolder, is_member_name
+from portable.storage import buffers, links, permissions, places, signals
+from portable.storage.permissions import Privacy
 from portable.storage.places import Destination, Pieces, io_error, name_of
 
 
-def write(destination: Destination, pieces: Pieces) -> None:
-    """A path keeps its old contents unless all pieces reach the disk. A stream gets what it can."""
+def write(
+    destination: Destination, pieces: Pieces, source: str = "", privacy: Privacy | None = None
+) -> None:
+    """A path keeps its old contents unless all pieces reach the disk. A stream gets what it can.
+
+    `source` is the path that the pieces were made from. It changes only if it is the destination
+    by name too, and a new file is as private as it is, unless `privacy` is given.
+    """
+    path = places.without_file_scheme(places.path_of(destination))
+    source = places.without_file_scheme(source)
     try:
         if not isinstance(destination, str | os.PathLike):
             _check_stream(destination)
             _write_all(destination, pieces)
-        elif _is_remote(path := os.fsdecode(destination)):
+        elif is_remote(path):
             from portable.storage import remote
 
             with signals.unwinding(), remote.replacing(path) as file:
@@ -31,52 +37,14 @@ def write(destination: Destination, pieces: Pieces) -> None:
             with open(path, "ab") as stream:
                 _write_all(stream, pieces)
         else:
+            privacy = privacy or Privacy.of([permissions.status_of(source)])
             with signals.unwinding():
-                _replace_file(places.real(path), pieces)
+                _replace(links.file_to_replace(path, source), pieces, privacy)
     except OSError as error:
         raise io_error("write", name_of(destination), error) from error
 
 
-def write_folder(
-    destination: Destination,
-    members: Mapping[str, Pieces],
-    replaceable: Callable[[Folder], bool],
-    source: Folder | None = None,
-) -> None:
-    """A name that ends in `/` is an empty folder. Members may be read from the folder replaced.
-
-    `replaceable` is asked about a folder that is already there, unless it is empty.
-    """
-    name, path = name_of(destination), places.path_of(destination)
-    if not isinstance(destination, str | os.PathLike) or _is_remote(path):
-        reason = "this model is a folder, which can be written whole only to a local path"
-        raise PortableError("bad-option", reason, name)
-    for member in members:
-        if not is_member_name(member.removesuffix("/")):
-            raise PortableError("damaged", f"no file in a folder can be named {member!r}", name)
-    try:
-        places.check_path(path)
-        real = places.real(path)
-        if os.path.lexists(real) and os.listdir(real) and not replaceable(LocalFolder(path)):
-            reason = "this folder is not a model of the same kind, so it is not replaced"
-            raise PortableError("io", reason, name, "Name a folder that does not exist yet.")
-        _refuse_overlap(source, path)
-        with signals.unwinding():
-            _replace_folder(real, members)
-    except OSError as error:
-        raise io_error("write", name, error) from error
-
-
-def _refuse_overlap(source: Folder | None, path: str) -> None:
-    """A copy inside its original would change that, and one around it would delete it."""
-    if isinstance(source, LocalFolder):
-        outer, inner = sorted((places.real(source.place), places.real(path)), key=len)
-        if inner.startswith(os.path.join(outer, "")):
-            reason = f"the output and the model's folder {source.name} lie one inside the other"
-            raise PortableError("io", reason, path, "Name a folder beside it.")
-
-
-def _is_remote(path: str) -> bool:
+def is_remote(path: str) -> bool:
     return "://" in path and places.is_url(path)
 
 
@@ -94,7 +62,7 @@ def _check_stream(stream: object) -> None:
 
 
 def _is_stream(path: str) -> bool:
-    """A device, a pipe, or a descriptor's name such as /dev/stdout: none can be replaced."""
+    """Whether it is a device, a pipe or a name such as /dev/stdout, which cannot be replaced."""
     places.check_path(path)
     if path.endswith(os.sep):
         raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR))
@@ -104,11 +72,7 @@ def _is_stream(path: str) -> bool:
     except FileNotFoundError:
         return False
     descriptors = os.path.realpath("/dev/fd")
-    while os.path.realpath(folder := os.path.dirname(path)) != descriptors:
-        if not os.path.islink(path):
-            return False
-        path = os.path.join(folder, os.readlink(path))
-    return True
+    return any(os.path.dirname(entry) == descriptors for entry in links.chain(path))
 
 
 def _write_all(file: IO[bytes], pieces: Pieces) -> None:
@@ -123,7 +87,7 @@ def _write_all(file: IO[bytes], pieces: Pieces) -> None:
 
 
 def _flushing_early(file: IO[bytes], pieces: Pieces) -> Pieces:
-    """Lets the disk work while we copy: on Linux, the advice starts the write-back of new pages."""
+    """Let the disk work while we copy: on Linux, the advice starts the write-back of new pages."""
     start = end = 0
     for piece in pieces:
         yield piece
@@ -134,83 +98,35 @@ def _flushing_early(file: IO[bytes], pieces: Pieces) -> Pieces:
             start = end
 
 
-def _replace_file(path: str, pieces: Pieces) -> None:
-    partial = _beside(path)
+def _replace(path: str, pieces: Pieces, privacy: Privacy) -> None:
+    if os.path.exists(path) and not os.path.islink(path) and not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+    folder, name = os.path.split(path)
+    partial = partial_name(folder, name)
     try:
-        _create(partial, pieces, path)
+        create(partial, pieces, privacy, predecessor=path)
         os.replace(partial, path)
     except BaseException:
         with contextlib.suppress(OSError):
             os.unlink(partial)
         raise
-    _sync(os.path.dirname(path))
+    sync(folder)
 
 
-def _replace_folder(path: str, members: Mapping[str, Pieces]) -> None:
-    import shutil
-
-    partial = _beside(path)
-    try:
-        os.mkdir(partial)
-        _inherit_mode(partial, path)
-        for member, pieces in members.items():
-            new = os.path.join(partial, member)
-            os.makedirs(os.path.dirname(new), exist_ok=True)
-            if not member.endswith("/"):
-                _create(new, pieces, os.path.join(path, member))
-        for folder, _, _ in os.walk(partial):
-            _sync(folder)
-        if os.path.exists(path):
-            _exchange(partial, path)
-        else:
-            os.rename(partial, path)
-        _sync(os.path.dirname(path))
-        shutil.rmtree(partial, ignore_errors=True)
-    except BaseException:  # Also when a signal comes while the old folder is being removed.
-        shutil.rmtree(partial, ignore_errors=True)
-        raise
-
-
-def _exchange(partial: str, path: str) -> None:
-    """Swaps two folders: in one step where Linux can, and otherwise so that a failure undoes it."""
-    if sys.platform == "linux":
-        import ctypes
-
-        here, exchange = -100, 2  # AT_FDCWD, RENAME_EXCHANGE
-        rename = getattr(ctypes.CDLL(None), "renameat2", None)
-        if rename and not rename(here, os.fsencode(partial), here, os.fsencode(path), exchange):
-            return
-    old = _beside(path)
-    try:
-        os.rename(path, old)
-        os.rename(partial, path)
-    finally:
-        if os.path.exists(old):
-            os.rename(old, partial if os.path.exists(path) else path)
-
-
-def _beside(path: str) -> str:
-    """A hidden name for what is to take the place of `path`."""
-    if os.path.exists(path) and not os.access(path, os.W_OK):
-        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-    folder, name = os.path.split(path)
+def partial_name(folder: str, name: str) -> str:
+    """Make a hidden name in a folder, for what is being written."""
     return os.path.join(folder, f".{name[:40]}.{os.urandom(6).hex()}.partial")
 
 
-def _create(path: str, pieces: Pieces, old: str) -> None:
-    with open(path, "xb") as file:
-        _inherit_mode(path, old)
+def create(path: str, pieces: Pieces, privacy: Privacy, predecessor: str) -> None:
+    """Write a new file through to the disk, with the permissions of the one it will replace."""
+    with permissions.create_file(path, privacy, predecessor) as file:
         _write_all(file, _flushing_early(file, pieces))
         os.fsync(file.fileno())
 
 
-def _inherit_mode(path: str, old: str) -> None:
-    if os.path.exists(old):
-        os.chmod(path, stat.S_IMODE(os.stat(old).st_mode))
-
-
-def _sync(folder: str) -> None:
-    """Makes new names durable. Windows and some file systems cannot sync a folder."""
+def sync(folder: str) -> None:
+    """Make new names durable. Windows and some file systems cannot sync a folder."""
     with contextlib.suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:

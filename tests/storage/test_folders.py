@@ -7,8 +7,9 @@ import sys
 
 import pytest
 
-from portable import storage
+from portable import PortableError, storage
 from portable.storage import holding
+from portable.storage.replacement import write_folder
 from tests.samples import ROOT, refusal
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX links and signals")
@@ -43,7 +44,7 @@ def test_a_name_never_leads_outside(model, name):
     for member in (name, str(model.parent / "secret")):
         assert not storage.folder(model).has(member)
         refusal("damaged", storage.folder(model).read, member)
-        refusal("damaged", storage.write_folder, model, {member: [b"new"]}, lambda _: True)
+        refusal("damaged", write_folder, str(model), {member: [b"new"]})
 
 
 def test_a_link_never_leads_outside(model):
@@ -58,14 +59,50 @@ def test_a_link_never_leads_outside(model):
     refusal("io", folder.read, "pipe")
 
 
-@pytest.mark.parametrize("platform", ["linux", "other"])
-def test_in_place(model, monkeypatch, platform):
-    monkeypatch.setattr(sys, "platform", platform)
+def test_in_place_only_what_changes_is_written(model):
     model.chmod(0o750)
     expected = tree(model.parent) | {"model/graph": b"new"}
+    before = [path.stat().st_ino for path in (model, model / "data/w")]
     members = storage.folder(model).contents() | {"graph": [b"ne", b"w"]}
-    storage.write_folder(model, members, lambda old: old.has("graph"))
+    write_folder(str(model), members, ["graph", "data/w"])
     assert tree(model.parent) == expected and model.stat().st_mode & 0o777 == 0o750
+    assert [path.stat().st_ino for path in (model, model / "data/w")] == before
+
+
+@pytest.mark.parametrize("has_hard_links", [True, False])
+@pytest.mark.parametrize("mishap", [OSError, KeyboardInterrupt])
+def test_a_failure_at_any_rename_is_undone(model, monkeypatch, mishap, has_hard_links):
+    (model / "data/stale").write_bytes(b"stale")
+    before = tree(model.parent)
+    old = {"graph": b"old", "data/w": b"weights", "data/stale": b"stale"}
+    new = {"data/w": b"W", "more/x": b"X", "graph": b"G"}
+    rename = os.rename
+
+    def failing(origin, target):
+        nonlocal left
+        left -= 1
+        if left == 0 and mishap is OSError:
+            raise mishap
+        rename(origin, target)
+        # This is what a kill -9 would leave.
+        now = {name: data for name, data in tree(model).items() if name in {**old, **new}}
+        assert now.items() <= old.items() or now.items() <= new.items()
+        assert "graph" in now or not has_hard_links
+        if left == 0:
+            raise mishap
+
+    monkeypatch.setattr(os, "rename", failing)
+    monkeypatch.setattr(os, "replace", failing)
+    if not has_hard_links:
+        monkeypatch.setattr(os, "link", lambda *_, **__: os.stat(model / "none"))
+    for step in range(1, 20):
+        left = step
+        try:
+            write_folder(str(model), {name: [data] for name, data in new.items()}, list(old))
+            break
+        except (PortableError, KeyboardInterrupt):
+            assert tree(model.parent) == before
+    assert step > 5 and tree(model) == {**new, "assets": False, "data": False, "more": False}
 
 
 def test_a_loaded_folder_is_copied_or_else_watched(model, monkeypatch):
@@ -82,13 +119,12 @@ def test_a_loaded_folder_is_copied_or_else_watched(model, monkeypatch):
     assert "overwritten" in refusal("io", list, large.pieces("data/w"))
 
 
-def test_only_an_empty_or_a_replaceable_folder_is_replaced(model):
+def test_a_folder_needs_a_place(model):
     before = tree(model.parent)
-    for place in (model, model / "graph", model / "no" / "such"):
-        refusal("io", storage.write_folder, place, {"a": [b"a"]}, lambda _: False)
+    for place in (model / "graph", model / "no" / "such"):
+        refusal("io", write_folder, str(place), {"a": [b"a"]})
+    refusal("io", write_folder, str(model), {"data": [b"a"]})
     assert tree(model.parent) == before
-    storage.write_folder(model / "assets", {"a": [b"a"]}, lambda _: False)
-    assert tree(model / "assets") == {"a": b"a"}
 
 
 @pytest.mark.parametrize("mishap", ["SIGTERM", "SIGHUP", "SIGINT", "full disk"])
@@ -96,6 +132,7 @@ def test_a_mishap_leaves_the_old_file_or_folder_and_nothing_else(model, mishap):
     script = """if True:
         import os, resource, signal, sys
         from portable import storage
+        from portable.storage.replacement import write_folder
         def pieces():
             yield b"new"
             if sys.argv[2].startswith("SIG"):
@@ -106,7 +143,7 @@ def test_a_mishap_leaves_the_old_file_or_folder_and_nothing_else(model, mishap):
         signal.signal(signal.SIGHUP, signal.SIG_DFL)
         if child := os.fork():
             os.waitpid(child, 0)
-            storage.write_folder(sys.argv[1], {"a": [b"a"], "b/c": pieces()}, lambda _: True)
+            write_folder(sys.argv[1], {"a": [b"a"], "b/c": pieces()}, ["graph"])
         storage.write(sys.argv[1] + "/graph", pieces())"""
     before = tree(model.parent)
     ran = subprocess.run([sys.executable, "-c", script, model, mishap], cwd=ROOT, stderr=-1)

@@ -9,13 +9,19 @@ import pytest
 
 import portable
 from portable import storage
+from portable.reports import finding
 from tests.samples import MLP, ROOT, refusal, write
 
 FOUND = ["a b.shlo", "sub/f.bytecode", "sub/model/"]
 
 
-def is_model(folder):
-    return folder.has("graph")
+FINDER = storage.Finder(
+    lambda folder: ["graph", "in/x.mlir"] if folder.has("graph") else None, lambda _: False
+)
+
+
+def find(given):
+    return finding.find(given, FINDER)
 
 
 @pytest.fixture
@@ -48,14 +54,14 @@ def test_folders_and_patterns_keep_their_host_or_archive(place):
         "all/sub/**": FOUND[1:],
         "all/sub/model": FOUND[2:],
     }.items():
-        found = storage.find(place(given), is_model)
+        found = find(place(given))
         assert sorted(file.name for file in found) == [place(f"all/{n}") for n in expected], given
-    file, _, model = storage.find(place("all"), is_model)
+    file, _, model = find(place("all"))
     assert storage.read(file.source) == write()
     for folder in (storage.folder(model.source), storage.parent(place("all/sub/model/graph"))):
         assert folder.names() == ["graph", "in/x.mlir"]
         assert b"".join(folder.pieces("in/x.mlir")) == folder.read("graph") == write()
-    refusal("bad-option", storage.find, place("all/*.none"))
+    refusal("bad-option", find, place("all/*.none"))
 
 
 def test_an_archive_is_opened_once_a_step_and_never_remembered(root, monkeypatch):
@@ -77,9 +83,9 @@ def test_links_are_followed_and_each_folder_is_searched_once(root):
         (root / link).symlink_to(target)
     (root / "sub/again").symlink_to("..")
     os.mkfifo(root / "pipe.mlir")
-    assert [file.name for file in storage.find(f"{root}/**/*.bytecode")] == [f"{root}/{FOUND[1]}"]
+    assert [file.name for file in find(f"{root}/**/*.bytecode")] == [f"{root}/{FOUND[1]}"]
     expected = sorted([*FOUND, "linked/o.mlir"])
-    assert [file.name for file in storage.find(root, is_model)] == [f"{root}/{n}" for n in expected]
+    assert [file.name for file in find(root)] == [f"{root}/{n}" for n in expected]
 
 
 def test_the_hook_takes_every_suffix():

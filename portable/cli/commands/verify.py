@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 
-from portable.cli import batches, flags, settings, streams
+from portable.cli import batches, flags, selection
 from portable.reports import verify
 
 
@@ -13,7 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    settings.fill(options)
+    files = selection.select(options).files
     with batches.working(options) as executor:
-        report = verify.verify(map(streams.source, options.paths), executor=executor)
+        report = verify.verify_files(files, executor)
     return batches.show(options, report, verify.sheet(report))

@@ -28,7 +28,7 @@ thead th.marked { background: #0969da; color: #fff }
 class Cell(NamedTuple):
     verdict: Verdict
     label: str = ""
-    """Shown after the mark."""
+    """It is shown after the mark."""
 
 
 class Matrix(NamedTuple):
@@ -36,17 +36,14 @@ class Matrix(NamedTuple):
     columns: Sequence[str]
     rows: Sequence[tuple[str, Sequence[Cell]]]
     marked: Sequence[str] = ()
-    """The columns to highlight."""
+    """These columns are highlighted."""
 
 
 def render(
     title: str, summary: Iterable[str], matrix: Matrix, details: Iterable[tuple[str, str]] = ()
 ) -> str:
     """`summary` is paragraphs above the matrix; `details` is headed plain text below it."""
-    heads = "".join(
-        f"<th{' class=marked' * (name in matrix.marked)}><span>{_text(name)}</span></th>"
-        for name in matrix.columns
-    )
+    heads = "".join(_head(name, name in matrix.marked) for name in matrix.columns)
     return "\n".join(
         [
             '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
@@ -61,6 +58,11 @@ def render(
             "</html>\n",
         ]
     )
+
+
+def _head(name: str, is_marked: bool) -> str:
+    tag = "<th class=marked>" if is_marked else "<th>"
+    return f"{tag}<span>{_text(name)}</span></th>"
 
 
 def _row(name: str, cells: Iterable[Cell]) -> str:

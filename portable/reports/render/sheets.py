@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from portable.errors import Lines, printable
 from portable.reports.problems import Problem
+from portable.storage import links, places
 
 if TYPE_CHECKING:
     from portable.reports.render import html
@@ -19,10 +20,10 @@ class Row(NamedTuple):
     ok: bool
     error: Problem | None = None
     failures: Sequence[tuple[str, str]] = ()
-    """Each one's location, which may be empty, and its words."""
+    """Each has a location, which may be empty, and its words."""
     remarks: Sequence[str] = ()
     aside: str = ""
-    """Follows the path."""
+    """It follows the path."""
 
     def problems(self) -> list[tuple[str, str]]:
         refusal = [("", Lines(self.error.message.split("\n")))] if self.error else []
@@ -40,7 +41,7 @@ class Sheet(NamedTuple):
     title: str = ""
     legend: str = ""
     matrix: Callable[[], html.Matrix] | None = None
-    """By default, one column."""
+    """Without one, the page has a single column."""
 
 
 def as_text(sheet: Sheet) -> str:
@@ -70,16 +71,25 @@ def as_html(sheet: Sheet) -> str:
     )
 
 
-def as_annotations(sheet: Sheet) -> str:
+def as_annotations(sheet: Sheet, root: str | None = None) -> str:
+    """Files are named from `root`, the top of their repository."""
     lines = []
     for row in sheet.rows:
-        lines += [_annotation("error", row.path, *problem) for problem in row.problems()]
-        lines += [_annotation("notice", row.path, "", remark) for remark in row.remarks]
+        for location, words in row.problems():
+            lines.append(_annotation("error", row.path, root, location, words))
+        lines += [_annotation("notice", row.path, root, "", remark) for remark in row.remarks]
     return "".join(lines)
 
 
-def _annotation(level: str, path: str, location: str, message: str) -> str:
-    properties = {"file": path.replace(os.sep, "/")}
+def _from_root(path: str, root: str | None) -> str:
+    if root is None or places.is_url(path):
+        return path
+    entry, top = links.entry(path), places.real(root)
+    return os.path.relpath(entry, top) if places.is_below(entry, top) else path
+
+
+def _annotation(level: str, path: str, root: str | None, location: str, message: str) -> str:
+    properties = {"file": _from_root(path, root).replace(os.sep, "/")}
     if match := re.fullmatch(rf"{re.escape(path)}:(\d+):(\d+)", location):
         properties.update(line=match[1], col=match[2])
     spelled = ",".join(f"{key}={_escape(value, ':,')}" for key, value in properties.items())
