@@ -1,0 +1,1 @@
+"""`check --against`: would a caller of the earlier model still work?"""
