@@ -54,23 +54,20 @@ class Finder(NamedTuple):
     def expand(self, pattern: str) -> list[str]:
         """Return the places that a path or a pattern stands for. A folder is searched."""
         found: list[str] = []
-        searched: set[str] = set()
-        for match in matches(pattern):
-            if match != pattern and self.skips(match):
+        models: tuple[str, ...] = ()
+        for match in sorted(matches(pattern), key=_path):
+            # `**` matches a model's folder, which is searched, and then all that is in it.
+            if match != pattern and (_path(match).startswith(models) or self.skips(match)):
                 continue
             is_file = places.is_url(match) and places.suffix_of(match) in SUFFIXES
             folder = None if is_file else reading.folder(match)
             if folder:
                 inside = [folder.place_of(member) for member in self.search(folder)]
-                searched.update(inside)
+                models += tuple(path for path in map(_path, inside) if path.endswith("/"))
                 found += inside
             else:
                 found.append(match)
-        # `**` matches a model's folder, and also each of its files.
-        folders = tuple(path for path in map(_path, searched) if path.endswith("/"))
-        return [
-            place for place in found if place in searched or not _path(place).startswith(folders)
-        ]
+        return found
 
     @places.reusing_connections()
     def search(self, root: Folder, aliases: dict[str, str] | None = None) -> list[str]:

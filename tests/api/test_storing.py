@@ -132,7 +132,7 @@ def test_owners_and_groups_are_kept():
 @pytest.mark.parametrize("link", [os.symlink, os.link])
 def test_an_output_that_links_to_the_source_gets_files_of_its_own(link):
     put("new/m.shlo", write())
-    shutil.copytree(DATA / "dense", "new/saved")
+    shutil.copytree(DATA / "linear", "new/saved")
     shutil.copytree(os.path.abspath("new"), "old", copy_function=link)
     before = files("new")
     assert portable.convert_all("new", "old", "1.11") and files("new") == before

@@ -41,7 +41,7 @@ def test_every_format_is_found_under_any_name_and_keeps_it():
 
 def test_a_cut_export_is_a_row():
     data = EXPORTS[0].read_bytes()
-    Path("in/model.bin").write_bytes(data[: len(data) // 2])
+    Path("in/model.bin").write_bytes(data[:-200])
     report = portable.verify("in")
     assert not report and report.files[0].error.code == "damaged"
 
