@@ -6,6 +6,7 @@ side of every number and bound that the two state, which is where they can diffe
 
 from __future__ import annotations
 
+import functools
 import math
 import random
 import re
@@ -14,10 +15,10 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from portable.errors import PortableError
 from portable.models import Leaf, sizes
-from portable.models.sizes import Constraint
+from portable.models.sizes import Constraint, Size
 
-_TRIALS = 200
-_ANY_SIZES = (*range(1, 10), 12, 16, 1009, 1 << 31)
+_TRIALS = 128
+_ANY_SIZES = (1, 2, 3, 4, 5, 1009, 1 << 31)
 
 Shape: TypeAlias = tuple[int, ...]
 
@@ -84,20 +85,29 @@ def _symbolic(side: Sizes) -> list[str]:
 def _calls(old: Sizes, new: Sizes) -> Iterator[dict[str, int]]:
     """Yield values of the old symbols that meet the old constraints."""
     constraints = list(map(Constraint.parse, old.constraints))
-    constraints += [Constraint.parse(f"{size} >= 0") for size in set(_symbolic(old))]
-    symbols = sorted({symbol for each in constraints for symbol in each.variables})
+    spelled = set(map(sizes.parse, _symbolic(old)))
+    constraints += [Constraint(size, ">=", Size.of(0)) for size in spelled if size.bounds[0] < 0]
+    symbols = sorted({symbol for each in (*spelled, *constraints) for symbol in each.variables})
     concerned = {name: [c for c in constraints if name in c.variables] for name in symbols}
     candidates = _candidates(old, new)
+
+    @functools.cache
+    def allowed(symbol: str, known: frozenset[tuple[str, int]]) -> list[int]:
+        left = [constraint.substitute(dict(known)) for constraint in concerned[symbol]]
+        return _allowed(symbol, left, candidates)
+
     chance = random.Random(0)
-    for _ in range(_TRIALS if symbols else 1):
+    seen = set()
+    for _ in range(_TRIALS):
         values: dict[str, int] = {}
         for symbol in chance.sample(symbols, len(symbols)):
-            left = [constraint.substitute(values) for constraint in concerned[symbol]]
-            value = _choose(symbol, left, candidates, chance)
-            if value is None:
+            related = {name for constraint in concerned[symbol] for name in constraint.variables}
+            choices = allowed(symbol, frozenset((n, values[n]) for n in related & values.keys()))
+            if not choices:
                 break
-            values[symbol] = value
-        else:
+            values[symbol] = chance.choice([choices[0], choices[-1], *chance.choices(choices, k=2)])
+        if len(values) == len(symbols) and frozenset(values.items()) not in seen:
+            seen.add(frozenset(values.items()))
             yield values
 
 
@@ -105,25 +115,18 @@ def _candidates(old: Sizes, new: Sizes) -> set[int]:
     texts = [*old.constraints, *new.constraints, *_symbolic(old), *_symbolic(new)]
     numbers = {int(number) for text in texts for number in re.findall(r"\b\d+", text)} - {0}
     numbers.add(math.lcm(*numbers))
-    near = {each for n in numbers for each in (n - 1, n, n + 1, 2 * n, 3 * n, n << 20)}
+    near = {each for n in numbers for each in (n - 1, n, n + 1, 2 * n, n << 20)}
     return near.union(_ANY_SIZES)
 
 
-def _choose(
-    symbol: str, constraints: Sequence[Constraint], candidates: set[int], chance: random.Random
-) -> int | None:
-    """Take the least value that the constraints allow, or the greatest, or any."""
+def _allowed(symbol: str, constraints: Sequence[Constraint], candidates: set[int]) -> list[int]:
+    """List the values worth trying that the constraints do not rule out, in order."""
     bounds = {bound for constraint in constraints for bound in _near_bound(symbol, constraint)}
-    values = sorted(value for value in candidates | bounds if value >= 1)
-    order = chance.choice(["least", "greatest", "any", "any"])
-    if order == "greatest":
-        values.reverse()
-    elif order == "any":
-        chance.shuffle(values)
-    for value in values:
-        if all(constraint.holds({symbol: value}) is not False for constraint in constraints):
-            return value
-    return None
+    return [
+        value
+        for value in sorted(candidates | bounds)
+        if value >= 1 and all(each.holds({symbol: value}) is not False for each in constraints)
+    ]
 
 
 def _near_bound(symbol: str, constraint: Constraint) -> Sequence[int]:
@@ -141,7 +144,7 @@ def _near_bound(symbol: str, constraint: Constraint) -> Sequence[int]:
 
 
 def _evaluated(leaf: Leaf, values: dict[str, int]) -> Shape:
-    return tuple(sizes.parse(size or 0).evaluate(values) for size in leaf.shape or ())
+    return tuple(_known(size, values) or 0 for size in leaf.shape or ())
 
 
 def _try(shapes: list[Shape], values: dict[str, int], old: Sizes, new: Sizes) -> Iterator[Mismatch]:
@@ -161,7 +164,9 @@ def _try(shapes: list[Shape], values: dict[str, int], old: Sizes, new: Sizes) ->
 
 
 def _known(size: int | str | None, values: dict[str, int]) -> int | None:
-    return None if size is None else sizes.parse(size).substitute(values).constant
+    if not isinstance(size, str):
+        return size
+    return values[size] if size in values else sizes.parse(size).substitute(values).constant
 
 
 def _solved(leaves: Sequence[Leaf], shapes: Sequence[Shape]) -> dict[str, int] | None:
