@@ -40,7 +40,7 @@ def select(options: argparse.Namespace) -> Selection:
         options.jobs = checkout.here.jobs
     if getattr(options, "changed", False):
         return _of_commit(options, checkout)
-    roots = list(map(streams.source, options.paths)) or list(checkout.here.paths)
+    roots: list[Any] = list(map(streams.source, options.paths)) or list(checkout.here.paths)
     named = [_normal(root) for root in roots if _is_local(root)]
     finder = discovery.FINDER._replace(skips=_Exclusions(checkout, named).hides)
     # With a baseline, a path that has no model left is for the comparison to speak of.

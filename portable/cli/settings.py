@@ -14,7 +14,13 @@ _TABLES = ("portable", "stablehlo-portable", "stablehlo_portable")
 
 _ONE, _SEVERAL = "a string in quotes", "a list of strings"
 _EITHER, _SWITCH, _NUMBER = f"{_ONE} or {_SEVERAL}", "true or false", "a whole number"
-_TYPES = {_ONE: [str], _SEVERAL: [list], _EITHER: [str, list], _SWITCH: [bool], _NUMBER: [int]}
+_TYPES: dict[str, list[type]] = {
+    _ONE: [str],
+    _SEVERAL: [list],
+    _EITHER: [str, list],
+    _SWITCH: [bool],
+    _NUMBER: [int],
+}
 _KEYS = {
     "paths": _SEVERAL,
     "exclude": _SEVERAL,
@@ -112,7 +118,7 @@ def _read(path: str) -> Settings | None:
             return None
         import tomllib
 
-        tools = tomllib.loads(content.decode("utf-8-sig")).get("tool")
+        tools = tomllib.loads(content.decode("utf-8-sig")).get("tool", {})
     except (OSError, ValueError, RecursionError) as error:
         raise PortableError("bad-option", f"cannot read it: {error}", path) from None
     names = [name for name in _TABLES if isinstance(tools, dict) and name in tools]

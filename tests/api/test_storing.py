@@ -62,13 +62,13 @@ def test_only_the_old_models_files_are_replaced(name, stale, inner):
 
 
 def test_other_files_go_along_but_replace_nothing():
-    shutil.copytree(DATA / "dense", "model")
+    shutil.copytree(DATA / "linear", "model")
     shutil.copytree(DATA / "dense", "model/best")
     for member in (".env", "README.md", "assets.extra/warmup"):
         put(f"model/{member}")
     with pytest.warns(portable.PortableWarning, match="other models .* best/"):
         portable.convert("model", "out")
-    assert files("out").keys() - files(DATA / "dense").keys() == {
+    assert files("out").keys() - files(DATA / "linear").keys() == {
         "README.md",
         "assets.extra/warmup",
     }

@@ -87,7 +87,7 @@ def _calls(old: Sizes, new: Sizes) -> Iterator[dict[str, int]]:
     constraints = list(map(Constraint.parse, old.constraints))
     spelled = set(map(sizes.parse, _symbolic(old)))
     constraints += [Constraint(size, ">=", Size.of(0)) for size in spelled if size.bounds[0] < 0]
-    symbols = sorted({symbol for each in (*spelled, *constraints) for symbol in each.variables})
+    symbols = sorted({symbol for size in spelled for symbol in size.variables})
     concerned = {name: [c for c in constraints if name in c.variables] for name in symbols}
     candidates = _candidates(old, new)
 
