@@ -1,4 +1,4 @@
-"""The variables of a SavedModel. Their index is a sorted table, in LevelDB's layout."""
+"""The variables of a SavedModel: an index, and files of raw arrays."""
 
 from __future__ import annotations
 
@@ -6,113 +6,114 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from portable import ir, limits
+from portable import ir
 from portable.errors import PortableError, naming
-from portable.formats import text
 from portable.models import messages
+from portable.models.saved_model import table, tensors, varints
+from portable.models.saved_model.checksums import Checksum, checksum
 from portable.storage import Folder
 
 INDEX = "variables/variables.index"
-_FOOTER, _MAGIC = 48, bytes.fromhex("57fb808b247547db")
-# TensorFlow's code and name for each type, and its element type if StableHLO has one.
-_DTYPES = (
-    "1:float32:f32 2:float64:f64 3:int32:i32 4:uint8:ui8 5:int16:i16 6:int8:i8 7:string: "
-    "8:complex64:complex<f32> 9:int64:i64 10:bool:i1 14:bfloat16:bf16 17:uint16:ui16 "
-    "18:complex128:complex<f64> 19:float16:f16 20:resource: 21:variant: 22:uint32:ui32 "
-    "23:uint64:ui64 24:float8_e5m2:f8E5M2 25:float8_e4m3fn:f8E4M3FN 29:int4: 30:uint4:"
-)
-DTYPES = {int(row[0]): row[1:] for row in (spelled.split(":") for spelled in _DTYPES.split())}
+HEADER_KEY = b""
 
 
-def _damaged() -> PortableError:
-    return PortableError("damaged", "the index of the variables is cut short or damaged")
+def data_file(shard: int, shards: int) -> str:
+    return f"variables/variables.data-{shard:05}-of-{shards:05}"
 
 
 class Checkpoint:
     def __init__(self, folder: Folder) -> None:
-        self._folder, self._files = folder, dict[str, memoryview]()
+        self._folder = folder
+        self._files: dict[str, memoryview] = {}
+        self._checked: set[bytes] = set()
         with naming(folder.name_of(INDEX)):
-            try:
-                rows = dict(_rows(bytes(folder.read(INDEX))))
-                header = messages.parse("BundleHeader", rows.pop(b""), "the index")
-            except LookupError:
-                raise _damaged() from None
-            self._shards, self._is_plain = header.shards, not header.big_endian
+            rows = table.read(bytes(folder.read(INDEX)))
+            if HEADER_KEY not in rows:
+                raise table.damaged()
+            self._header = messages.parse("BundleHeader", rows.pop(HEADER_KEY), "the index")
             self._entries = {
-                messages.text(key): messages.parse("BundleEntry", row, "the index")
-                for key, row in rows.items()
+                key: messages.parse("BundleEntry", row, "the index") for key, row in rows.items()
             }
 
-    def _file(self, entry: Any) -> str:
-        return f"variables/variables.data-{entry.shard:05}-of-{self._shards:05}"
+    def __contains__(self, key: bytes) -> bool:
+        return key in self._entries
 
-    def verify(self) -> None:
-        ends: dict[str, int] = {}
-        for entry in self._entries.values():
-            name = self._file(entry)
-            ends[name] = max(ends.get(name, 0), entry.offset + entry.size)
-        for name, end in ends.items():
-            if (size := self._folder.size(name)) < end:
-                reason = f"the variables are cut short, at {size:,} of {end:,} bytes"
-                raise PortableError("damaged", reason, self._folder.name_of(name))
+    def files(self) -> list[str]:
+        return sorted({self._file_of(entry) for entry in self._entries.values()})
 
-    def names(self) -> list[str]:
-        """Of the variables that are stored whole, as plain numbers."""
+    def arrays(self) -> list[bytes]:
+        """Returns the keys of the variables that are stored whole, as plain numbers."""
+        if self._header.big_endian:
+            return []
         return [
-            name
-            for name, entry in self._entries.items()
-            if DTYPES.get(entry.dtype, ["", ""])[1] and self._is_plain and not entry.slices
+            key
+            for key, entry in self._entries.items()
+            if tensors.stored_element(entry.dtype) and not entry.slices
         ]
 
-    def tensor(self, name: str) -> ir.DenseAttr:
-        entry = self._entries[name]
-        if (file := self._file(entry)) not in self._files:
-            self._files[file] = self._folder.read(file)
-        data = self._files[file][entry.offset :][: entry.size]
+    def array(self, key: bytes) -> ir.DenseAttr:
+        entry, data = self._entries[key], self._checked_bytes(key)
+        element = tensors.stored_element(entry.dtype)
+        assert element
         shape = [dimension.size for dimension in entry.shape.dimensions]
-        element = text.parse_type(DTYPES[entry.dtype][1])
         if min(shape, default=0) < 0 or len(data) != math.prod(shape) * ir.byte_width(element):
-            reason = f"the variable {name} is cut short, or not of its shape"
-            raise PortableError("damaged", reason, self._folder.name_of(file))
+            raise self._damaged(key, "is not of its shape")
         return ir.DenseAttr(ir.TensorType(shape, element), data)
 
+    def verify(self) -> None:
+        """Checks every checksum, as TensorFlow does when it loads the model."""
+        for key, entry in self._entries.items():
+            if not entry.slices:  # The slices have entries of their own.
+                self._checked_bytes(key)
 
-def _rows(data: bytes) -> Iterator[tuple[bytes, bytes]]:
-    if len(data) < _FOOTER or not data.endswith(_MAGIC):
-        raise _damaged()
-    *_, start, size, _ = _numbers(data, len(data) - _FOOTER, 4)
-    end = total = 0
-    for _, handle in _block(data, start, size):
-        start, size, _ = _numbers(handle, 0, 2)
-        if start < end:
-            raise _damaged()
-        end = start + size
-        for key, row in _block(data, start, size):
-            limits.METADATA_BYTES.check((total := total + len(key)) // 16)
-            yield key, row
+    def _file_of(self, entry: Any) -> str:
+        return data_file(entry.shard, self._header.shards)
 
+    def _checked_bytes(self, key: bytes) -> memoryview:
+        entry = self._entries[key]
+        name = self._file_of(entry)
+        if name not in self._files:
+            self._files[name] = self._folder.read(name)
+        data = self._files[name][entry.offset :][: entry.size]
+        if entry.offset < 0 or len(data) != entry.size:
+            raise self._damaged(key, "is cut short")
+        if key not in self._checked and not _has_checksum(entry, data):
+            raise self._damaged(key, "does not match its checksum, so TensorFlow will not load it")
+        self._checked.add(key)
+        return data
 
-def _block(data: bytes, start: int, size: int) -> Iterator[tuple[bytes, bytes]]:
-    """Each key shares its first bytes with the one before. A list of restart points ends it."""
-    if data[start + size]:  # TensorFlow compresses no index.
-        raise _damaged()
-    block, position, key = data[start : start + size], 0, b""
-    end = size - 4 * (int.from_bytes(block[-4:], "little") + 1)
-    while position < end:
-        shared, own, length, position = _numbers(block, position, 3)
-        if shared + own > 1 << 16:
-            raise _damaged()
-        key = key[:shared] + block[position : position + own]
-        yield key, block[position + own : (position := position + own + length)]
+    def _damaged(self, key: bytes, fault: str) -> PortableError:
+        place = self._folder.name_of(self._file_of(self._entries[key]))
+        reason = f"the variable {messages.text(key)} {fault}"
+        return PortableError("damaged", reason, place, "Copy or save the model again.")
 
 
-def _numbers(data: bytes, position: int, count: int) -> list[int]:
-    """So many varints, and the position after them."""
-    found = [0] * count
-    for index in range(count):
-        for shift in range(0, 70, 7):
-            found[index] |= (data[position] & 0x7F) << shift
-            position += 1
-            if data[position - 1] < 0x80:
-                break
-    return [*found, position]
+def strings_checksum(lengths: list[int], rest: bytes | memoryview) -> int:
+    """A tensor of strings is their lengths as varints, and the rest: the checksum of the lengths,
+    then the strings. Both checksums take each length at a fixed width."""
+    running = Checksum()
+    for length in lengths:
+        running.add(length.to_bytes(4 if length < 1 << 32 else 8, "little"))
+    for chunk in _chunks(memoryview(rest)):
+        running.add(chunk)
+    return running.masked
+
+
+def _has_checksum(entry: Any, data: memoryview) -> bool:
+    if entry.dtype == tensors.VARIANT:  # Only TensorFlow can tell where its parts end.
+        return True
+    if entry.dtype != tensors.STRING:
+        return bool(checksum(_chunks(data)) == entry.checksum)
+    lengths, position = [], 0
+    try:
+        for _ in range(math.prod(dimension.size for dimension in entry.shape.dimensions)):
+            length, position = varints.read(data, position)
+            lengths.append(length)
+        return bool(strings_checksum(lengths, data[position:]) == entry.checksum)
+    except (IndexError, OverflowError):
+        return False
+
+
+def _chunks(data: memoryview) -> Iterator[memoryview]:
+    for start in range(0, len(data), ir.dense.CHUNK):
+        yield ir.dense.unchanged(data[start : start + ir.dense.CHUNK])

@@ -1,24 +1,19 @@
-"""The graphs and functions of saved_model.pb, and the nodes in them that hold programs."""
+"""The graphs and functions of saved_model.pb."""
 
 from __future__ import annotations
 
-import hashlib
-import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+import os
+from collections.abc import Container, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from portable.errors import PortableError
+from portable.lazy import cached
 from portable.models import messages
+from portable.models.saved_model.graph_file import parse
 
-CALL = b"XlaCallModule"
-_SAVERS = re.compile(rb"__inference__traced_(save|restore)_\d+")
-# What `convert` changes in a node, and what differs each time that one model is saved.
-_NOT_COMPARED = re.compile(rb"module|version|use_shardy_partitioner|_.*")
-
-
-def parse(name: str, data: bytes) -> Any:
-    return messages.parse(name, data, "the SavedModel's graph")
+_ASSET_COLLECTION = b"saved_model_assets"
+VARIABLES = (b"VarHandleOp", b"VariableV2")
+DEFAULT_SIGNATURE = b"serving_default"
 
 
 def damaged(reason: str) -> PortableError:
@@ -26,19 +21,41 @@ def damaged(reason: str) -> PortableError:
 
 
 def value(node: Any, name: str) -> Any:
-    """An attribute. One that the node lacks has only defaults."""
+    """Returns an attribute. One that the node lacks has only defaults."""
     found = [entry.value for entry in node.attributes if entry.name == name.encode()]
     return found[-1] if found else messages.message("Value")()
 
 
+def listed(node: Any, name: str) -> Any:
+    """Returns an attribute that is a list."""
+    return parse("List", value(node, name).list)
+
+
+def set_value(node: Any, name: str, new: dict[str, Any] | None) -> None:
+    """Sets an attribute, or removes it if `new` is None."""
+    entries = [entry for entry in node.attributes if entry.name == name.encode()]
+    if new is None:
+        for entry in entries:
+            node.attributes.remove(entry)
+        return
+    for entry in entries or [node.attributes.add(name=name.encode())]:
+        entry.value.CopyFrom(messages.message("Value")(**new))
+
+
 def operands(node: Any) -> list[bytes]:
-    """Without those that only order the node."""
+    """Returns a node's inputs, without those that only order it."""
     return [name for name in node.inputs if not name.startswith(b"^")]
 
 
-def _callees(held: Any) -> list[bytes]:
-    listed = parse("List", held.list).functions if held.list else ()
-    return [function.name for function in (held.function, *listed) if function.name]
+def node_name(tensor: bytes) -> bytes:
+    """A tensor is `node`, `node:1`, `^node` or, in a function, `node:output:1`."""
+    return tensor.lstrip(b"^").partition(b":")[0]
+
+
+def named_functions(attribute: Any) -> list[bytes]:
+    """Returns the names of the functions that an attribute's value refers to."""
+    in_list = parse("List", attribute.list).functions if attribute.list else ()
+    return [function.name for function in (attribute.function, *in_list) if function.name]
 
 
 class Body(NamedTuple):
@@ -47,141 +64,117 @@ class Body(NamedTuple):
     name: bytes
     nodes: dict[bytes, Any]
     arguments: dict[bytes, int]
-    """The position of each."""
+    """The position of each argument."""
     results: Sequence[bytes] = ()
     """The tensors that it returns."""
+    effects: Sequence[bytes] = ()
+    """The nodes that run even if no result needs them."""
+    function: Any = None
 
-
-def _body(nodes: Sequence[Any], function: Any = None) -> Body:
-    named = {node.name: node for node in nodes}
-    if len(named) != len(nodes):
-        raise damaged("two nodes have one name")
-    if function is None:
-        return Body(b"", named, {})
-    signature = parse("FunctionSignature", function.signature)
-    returned = {result.name: result.tensor for result in function.results}
-    results = [returned.get(output.name, b"") for output in signature.outputs]
-    arguments = {argument.name: position for position, argument in enumerate(signature.inputs)}
-    return Body(signature.name, named, arguments, results)
+    def upstream(self, tensors: Iterable[bytes], skipped: Container[bytes] = ()) -> list[Any]:
+        """Returns the nodes that these tensors need, without looking beyond the `skipped` ones."""
+        waiting = list(tensors)
+        found: dict[bytes, Any] = {}
+        for tensor in waiting:
+            name = node_name(tensor)
+            if name in self.nodes and name not in found and name not in skipped:
+                found[name] = self.nodes[name]
+                waiting += self.nodes[name].inputs
+        return list(found.values())
 
 
 class Graph:
     """One MetaGraph."""
 
     def __init__(self, meta: Any) -> None:
+        self.meta = meta
         library = meta.graph.library
-        self.outer = _body(meta.graph.nodes)
-        # The number at the end of a name counts the functions in the order of their tracing.
-        bodies = [_body(function.nodes, function) for function in library.functions]
-        bodies.sort(key=lambda body: (len(n := body.name.rpartition(b"_")[2]), n, body.name))
+        self.outer = Body(b"", _by_name(meta.graph.nodes), {})
+        bodies = sorted(map(_body, library.functions), key=_order_of_tracing)
         self.functions = {body.name: body for body in bodies}
         if len(self.functions) != len(bodies):
             raise damaged("two functions have one name")
+
         entries = [parse("SignatureEntry", entry) for entry in meta.signatures]
-        entries.sort(key=lambda entry: (entry.name != b"serving_default", entry.name))
+        entries.sort(key=lambda entry: (entry.name != DEFAULT_SIGNATURE, entry.name))
         self.signatures = {
-            messages.text(e.name): e.signature for e in entries if not e.name.startswith(b"__")
+            messages.text(entry.name): entry.signature
+            for entry in entries
+            if not entry.name.startswith(b"__")
         }
-        self._gradients = [parse("Gradient", entry).second for entry in library.gradients]
-        self._gradients += [parse("Gradient", g).first for g in library.registered_gradients]
 
-    def _reach(self, nodes: Iterable[Any], names: Iterable[bytes], seen: set[bytes]) -> list[Body]:
-        """The functions, not yet `seen`, that are named or that are called from there on."""
-        waiting, found = [*names, *self._called(nodes)], []
-        for name in waiting:
-            if name in self.functions and name not in seen:
-                seen.add(name)
-                found.append(self.functions[name])
-                waiting += self._called(found[-1].nodes.values())
-        return found
-
-    def _called(self, nodes: Iterable[Any]) -> list[bytes]:
-        return [name for n in nodes for entry in n.attributes for name in _callees(entry.value)]
-
-    def _upstream(self, signature: Any, seen: set[bytes]) -> list[Any]:
-        """The outer nodes, not yet `seen`, that its outputs need."""
-        waiting, found = [entry.info.tensor for entry in signature.outputs], []
-        for tensor in waiting:
-            name = tensor.lstrip(b"^").partition(b":")[0]
-            if name in self.outer.nodes and name not in seen:
-                seen.add(name)
-                found.append(self.outer.nodes[name])
-                waiting += found[-1].inputs
-        return found
-
-    def sites(self) -> Iterator[Site]:
-        """Those of each signature, then those of other functions, then the gradients."""
-        nodes, functions = set[bytes](), set[bytes]()
-        for key, signature in self.signatures.items():
-            outer = self._upstream(signature, nodes)
-            yield from self._sites(key, outer, self._reach(outer, (), functions), signature)
-        outer = [node for name, node in self.outer.nodes.items() if name not in nodes]
-        yield from self._sites("graph", outer, [])
-        backward = {body.name for body in self._reach((), self._gradients, set())}
-        forward = [name for name in self.functions if name not in backward]
-        for body in self._reach(outer, forward, functions):
-            name = re.sub(rb"\A__\w+?_|_\d+\Z", b"", body.name)
-            yield from self._sites(messages.text(name) or "function", [], [body])
-        for site in self._sites("gradient", [], self._reach((), self.functions, functions)):
-            yield site._replace(is_gradient=True)
-
-    def _sites(
-        self, name: str, outer: list[Any], bodies: list[Body], signature: Any = None
-    ) -> Iterator[Site]:
-        for node in (*outer, *(node for body in bodies for node in body.nodes.values())):
-            if node.op == CALL:
-                yield Site(name, self, node, signature)
+        pairs = [parse("Pair", entry) for entry in library.gradients]
+        self.gradient_of_function = {pair.first: pair.second for pair in pairs}
+        pairs = [parse("Pair", entry) for entry in library.registered_gradients]
+        self.gradient_of_label = {pair.second: pair.first for pair in pairs}
 
     @property
     def bodies(self) -> list[Body]:
         return [self.outer, *self.functions.values()]
 
-    def digest(self) -> str:
-        """Of TensorFlow's own ops around the programs, whatever the functions are called."""
-        bodies = [body for body in self.bodies if not _SAVERS.fullmatch(body.name)]
-        numbers, hasher = {body.name: n for n, body in enumerate(bodies)}, hashlib.sha256()
-        for body in bodies:
-            for name, node in sorted(body.nodes.items()):
-                attributes = sorted(
-                    (
-                        e.name,
-                        repr([*map(numbers.get, _callees(e.value))] or e.value.SerializeToString()),
-                    )
-                    for e in node.attributes
-                    if not _NOT_COMPARED.fullmatch(e.name)
-                )
-                hasher.update(repr((name, node.op, operands(node), attributes)).encode())
-            hasher.update(repr(([*body.arguments], [*body.results])).encode())
-        return hasher.hexdigest()[:32]
+    @cached
+    def has_variables(self) -> bool:
+        return any(node.op in VARIABLES for node in self.outer.nodes.values())
+
+    def has_op(self, op: bytes) -> bool:
+        return any(node.op == op for body in self.bodies for node in body.nodes.values())
+
+    def forward(self) -> list[bytes]:
+        """Returns the names of the functions that no gradient needs."""
+        gradients = [*self.gradient_of_function.values(), *self.gradient_of_label.values()]
+        backward = {body.name for body in self.reach((), gradients, set())}
+        return [name for name in self.functions if name not in backward]
+
+    def reach(self, nodes: Iterable[Any], names: Iterable[bytes], seen: set[bytes]) -> list[Body]:
+        """Returns the functions, not yet `seen`, that are named or are called from there on."""
+        waiting = [*names, *_called(nodes)]
+        found = []
+        for name in waiting:
+            if name in self.functions and name not in seen:
+                seen.add(name)
+                found.append(self.functions[name])
+                waiting += _called(self.functions[name].nodes.values())
+        return found
 
 
-class Site(NamedTuple):
-    """A node that holds a program."""
-
-    name: str
-    graph: Graph
-    node: Any
-    signature: Any = None
-    """The first that needs it."""
-    is_gradient: bool = False
-
-    def value(self, name: str) -> Any:
-        return value(self.node, name)
-
-    def listed(self, name: str) -> Any:
-        return parse("List", self.value(name).list)
+def assets(saved_model: Any) -> list[str]:
+    """Returns the files that loading needs, by their names in the model's folder."""
+    described = []
+    for meta in saved_model.meta_graphs:
+        described += meta.assets
+        for data in meta.collections:
+            entry = parse("CollectionEntry", data)
+            if entry.name == _ASSET_COLLECTION:
+                described += [item.second for item in entry.collection.messages.items]
+    return sorted({f"assets/{os.fsdecode(parse('Asset', data).file)}" for data in described})
 
 
-def sites_of(graphs: Sequence[Graph]) -> list[Site]:
-    """The forward ones first, each under a name of its own."""
-    found = [site for graph in graphs for site in graph.sites()]
-    found.sort(key=lambda site: site.is_gradient)
-    taken = Counter[str]()
-    for index, site in enumerate(found):
-        name = site.name
-        while taken[name]:
-            taken[site.name] += 1
-            name = f"{site.name}.{taken[site.name]}"
-        taken[name] += 1
-        found[index] = site._replace(name=name)
-    return found
+def _called(nodes: Iterable[Any]) -> list[bytes]:
+    names = []
+    for node in nodes:
+        names.append(node.op)  # An op may be a function of the library.
+        for entry in node.attributes:
+            names += named_functions(entry.value)
+    return names
+
+
+def _by_name(nodes: Sequence[Any]) -> dict[bytes, Any]:
+    named = {node.name: node for node in nodes}
+    if len(named) != len(nodes):
+        raise damaged("two nodes have one name")
+    return named
+
+
+def _body(function: Any) -> Body:
+    signature = parse("FunctionSignature", function.signature)
+    arguments = {argument.name: position for position, argument in enumerate(signature.inputs)}
+    returned = {result.name: result.tensor for result in function.results}
+    results = [returned.get(output.name, b"") for output in signature.outputs]
+    effects = [parse("Pair", effect).second for effect in function.effects]
+    return Body(signature.name, _by_name(function.nodes), arguments, results, effects, function)
+
+
+def _order_of_tracing(body: Body) -> tuple[int, bytes, bytes]:
+    """The number at the end of a function's name counts the functions as they were traced."""
+    number = body.name.rpartition(b"_")[2]
+    return len(number), number, body.name

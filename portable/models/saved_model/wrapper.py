@@ -3,170 +3,325 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Collection, Sequence
 
 from portable import ir, limits
 from portable.errors import PortableError
 from portable.formats.flatbuffer import Blob
 from portable.ir.entry import signature_of
+from portable.lazy import cached
 from portable.models import facts, messages
 from portable.models.facts import Fact
-from portable.models.interface import Feed, Interface, Leaf
-from portable.models.saved_model import GRAPH, checkpoint, graphs, tracing
-from portable.models.saved_model.graphs import Graph, Site
-from portable.models.trees import Structure
-from portable.models.wrapper import Call, Wrapper
+from portable.models.interface import Interface
+from portable.models.saved_model import (
+    DEBUG_INFO,
+    FINGERPRINT,
+    GRAPH,
+    graphs,
+    interfaces,
+    new_folder,
+    own_files,
+    routes,
+    sites,
+    stripping,
+    tracing,
+)
+from portable.models.saved_model.checkpoint import INDEX, Checkpoint
+from portable.models.saved_model.gradients import Vjp, vjp_of
+from portable.models.saved_model.graph_file import GraphFile
+from portable.models.saved_model.graphs import Graph
+from portable.models.saved_model.routes import Route
+from portable.models.saved_model.sites import Site
+from portable.models.wrapper import Call, Weights, Wrapper
 from portable.storage import Folder, Pieces
 
 _LARGEST_GRAPH = (1 << 31) - 1
-# The calling convention from which a program takes no sizes of dimensions.
-_NO_SIZE_ARGUMENTS = 6
 
 
 class SavedModel(Wrapper):
     format = "savedmodel"
     folder: Folder
+    reads_text = True
 
-    def __init__(self, data: bytes, folder: Folder) -> None:
-        self.folder, self._data, self._message = folder, data, graphs.parse("SavedModel", data)
-        if not self._message.meta_graphs:
+    def __init__(
+        self, file: GraphFile, folder: Folder, is_edited: bool = False, has_debug_info: bool = True
+    ) -> None:
+        """`is_edited` says that the graph is no longer the one in the folder."""
+        self.folder, self._file = folder, file
+        self._is_edited, self._has_debug_info = is_edited, has_debug_info
+        if not file.message.meta_graphs:
             raise graphs.damaged("it has no graph")
-        self._graphs = list(map(Graph, self._message.meta_graphs))
-        self.sites = graphs.sites_of(self._graphs)
+        self._graphs = [Graph(meta) for meta in file.message.meta_graphs]
+        self.sites = sites.sites_of(self._graphs)
         if not self.sites:
             reason = "this SavedModel holds no StableHLO: none of its nodes is an XlaCallModule"
             hint = "Export it with jax2tf or Orbax, with native serialization."
             raise PortableError("wrong-format", reason, hint=hint)
         limits.PROGRAMS.check(len(self.sites))
-        self.version = self._message.schema_version
-        self.calls = list(map(_call, self.sites))
+        self.version = file.message.schema_version
+
+        self._keys = {graph: tracing.variable_keys(graph) for graph in self._graphs}
+        self._routes: dict[int, Route] = {}
+        self._vjps: dict[int, tuple[int, Vjp]] = {}
+        self._follow_signatures()
+        self.calls = [self._call(index) for index in range(len(self.sites))]
+
+    def _follow_signatures(self) -> None:
+        """Finds the route to each program of a signature, and which program is its VJP."""
+        gradients = {id(site.node): n for n, site in enumerate(self.sites) if site.is_gradient}
+        for index, site in enumerate(self.sites):
+            if site.signature is not None:
+                route = Route(self._file, site, self._keys[site.graph], self._variable)
+                self._routes[index] = route
+                vjp = vjp_of(route) if gradients and not route.obstacles else None
+                if vjp and id(vjp.node) in gradients:
+                    self._vjps[gradients[id(vjp.node)]] = (index, vjp)
+
+    def _call(self, index: int) -> Call:
+        site = self.sites[index]
+        return Call(
+            site.name,
+            site.convention,
+            site.platforms,
+            site.is_gradient,
+            primal=self._vjps[index][0] if index in self._vjps else None,
+            checks_platform=sites.ANY_PLATFORM not in self.disabled_checks(index),
+        )
+
+    # What it says.
 
     @property
-    def op_names(self) -> set[str]:
-        bodies = [body for graph in self._graphs for body in graph.bodies]
-        return {messages.text(node.op) for body in bodies for node in body.nodes.values()}
+    def modules(self) -> list[memoryview]:
+        return [self._file.view(site.value("module").string) for site in self.sites]
 
     def flag(self, index: int, name: str) -> bool:
-        """A boolean attribute of one program's node."""
+        """Returns a boolean attribute of one program's node."""
         return bool(self.sites[index].value(name).boolean)
 
-    def with_flag(self, name: str, value: bool | None) -> SavedModel:
-        """On every program's node. None removes it."""
-        fields = None if value is None else {"boolean": value}
-        return SavedModel(self._with(name, [fields] * len(self.sites)), self.folder)
+    def disabled_checks(self, index: int) -> list[str]:
+        return self.sites[index].strings("disabled_checks")
 
-    def with_convention(self, number: int) -> SavedModel:
-        """Only the number: the caller sees to it that the programs fit."""
-        fields = [{"integer": number}] * len(self.sites)
-        return SavedModel(self._with("version", fields), self.folder)
+    def takes_sizes(self, index: int) -> bool:
+        """Says whether the node has a `dim_args_spec`, by which sizes are passed as arguments."""
+        return self.sites[index].takes_sizes
 
-    def _with(self, name: str, values: Sequence[Mapping[str, Any] | None]) -> bytes:
-        """The file, with that attribute of each program's node set."""
-        copy = SavedModel(self._data, self.folder)
-        for site, fields in zip(copy.sites, values, strict=True):
-            entries = site.node.attributes
-            found = [entry for entry in entries if entry.name == name.encode()]
-            for entry in found if fields is None else found or [entries.add(name=name.encode())]:
-                if fields is None:
-                    entries.remove(entry)
-                else:
-                    entry.value.CopyFrom(messages.message("Value")(**fields))
-        return bytes(copy._message.SerializeToString())
-
-    def check(self, index: int, program: ir.Program) -> None:
-        site, signature = self.sites[index], signature_of(program)
-        if signature is None:
-            raise graphs.damaged("its program has no main function")
-        if (self.calls[index].convention or 0) < _NO_SIZE_ARGUMENTS:
-            return
-        inputs = signature.inputs[len(self.calls[index].platforms) > 1 :]
-        for noun, types, count in (
-            ("arguments", inputs, len(graphs.operands(site.node))),
-            ("results", signature.results, len(site.listed("Tout").types)),
-        ):
-            if len(types) < count or not all(map(_is_token, types[: len(types) - count])):
-                raise graphs.damaged(f"its node has {count} {noun}, and its program {len(types)}")
-
-    def verify(self, programs: Sequence[ir.Program]) -> None:
-        if "VarHandleOp" in self.op_names or self.folder.has(checkpoint.INDEX):
-            checkpoint.Checkpoint(self.folder).verify()
+    def calls_tensorflow(self, index: int) -> bool:
+        """Says whether the node has a `function_list`, for the program to call."""
+        return self.sites[index].calls_tensorflow
 
     def interface(self, program: ir.Program, index: int = 0) -> Interface:
-        site, signature = self.sites[index], signature_of(program)
+        signature = signature_of(program)
         assert signature
-        operands, count = graphs.operands(site.node), len(site.listed("Tout").types)
-        leading = [Feed("platform")] * (len(self.calls[index].platforms) > 1)
-        leading += [Feed("token")] * (len(signature.inputs) - len(leading) - len(operands))
-        tokens = max(len(signature.results) - count, 0)
-        if site.signature is None:  # The node's own operands are all that is known.
-            inputs = Leaf.of_types("args", signature.inputs[len(leading) :])
-            outputs = Leaf.of_types("result", signature.results[tokens:])
-            feeds = [Feed("input", position) for position in range(len(inputs))]
-            results = range(tokens, len(signature.results))
-            structure = Structure.positional(len(inputs), len(outputs))
-            return Interface(inputs, outputs, leading + feeds, results, structure)
-        (inputs, sources), (outputs, sinks) = _ends(site.signature)
-        route = tracing.route(site, sources, sinks)
-        names = Structure.named(*([leaf.name for leaf in side] for side in (inputs, outputs)))
-        if route is None or not all(0 <= result < count for result in route[1]):
-            return Interface(inputs, outputs, None, (), names)
-        return Interface(inputs, outputs, leading + route[0], [tokens + n for n in route[1]], names)
+        if index in self._routes:
+            return interfaces.of_route(self._routes[index], signature)
+        if index in self._vjps:
+            primal, vjp = self._vjps[index]
+            return interfaces.of_vjp(self._routes[primal], vjp, self.sites[index], signature)
+        return interfaces.of_node(self.sites[index], signature)
 
-    def facts(self) -> dict[Fact, str]:
-        found = {Fact("platforms"): "; ".join(", ".join(call.platforms) for call in self.calls)}
-        for number, graph in enumerate(self._graphs):
-            of = f"graph {number}" if number else ""
-            for key, signature in graph.signatures.items():
-                sides = [", ".join(map(facts.of_leaf, leaves)) for leaves, _ in _ends(signature)]
-                found[Fact("signature", of, key)] = "({}) -> ({})".format(*sides)
-            found[Fact("graph", of)] = graph.digest()
+    def signatures(self, programs: Sequence[ir.Program]) -> dict[str, tuple[int, Interface]]:
+        """Several may share a program, and one that needs none is given the first."""
+        found: dict[str, tuple[int, Interface]] = {}
+        for graph in self._graphs:
+            for name, signature in graph.signatures.items():
+                index = min(sites.used_by(graph, signature, self.sites), default=0)
+                if self.sites[index].signature is signature:
+                    found.setdefault(name, (index, self.interface(programs[index], index)))
+                else:
+                    found.setdefault(name, (index, interfaces.of_signature(signature)))
         return found
 
-    def weight_files(self) -> list[str]:
-        return [name for name in self.folder.names() if name.startswith(("variables/", "assets/"))]
+    def obstacles(self, index: int) -> list[str]:
+        if index in self._routes:
+            return self._routes[index].obstacles
+        if index in self._vjps or not self.sites[index].graph.has_variables:
+            return []
+        return ["a signature that says which of its arguments are variables"]
 
-    def tensors(self) -> Mapping[str, Callable[[], ir.DenseAttr]]:
-        if not self.folder.has(checkpoint.INDEX):
-            return {}
-        variables = checkpoint.Checkpoint(self.folder)
-        return {name: functools.partial(variables.tensor, name) for name in variables.names()}
+    def facts(self) -> dict[Fact, str]:
+        from portable.models.saved_model.digest import digest
+
+        found = {Fact("platforms"): "; ".join(", ".join(call.platforms) for call in self.calls)}
+        for number, graph in enumerate(self._graphs):
+            which = f"graph {number}" if number else ""
+            for key, signature in graph.signatures.items():
+                inputs, outputs = (
+                    ", ".join(map(facts.of_leaf, routes.leaves(side, with_names=False)))
+                    for side in (signature.inputs, signature.outputs)
+                )
+                found[Fact("signature", which, key)] = f"({inputs}) -> ({outputs})"
+            found[Fact("graph", which)] = digest(self._file, graph)
+        return found
 
     def extras(self) -> list[str]:
-        found = {
-            "the signatures and TensorFlow's ops": True,
-            "the assets": any(name.startswith("assets/") for name in self.weight_files()),
-        }
-        return [name for name, is_there in found.items() if is_there]
+        return ["the signatures", *self._assets_in_words()]
+
+    def beyond_interface(self) -> list[str]:
+        names = [name for graph in self._graphs for name in graph.signatures]
+        if self.sites[0].name in names:
+            names.remove(self.sites[0].name)
+        others = [f"the other signatures ({', '.join(names)})"] if names else []
+        return others + self._assets_in_words()
+
+    def _assets_in_words(self) -> list[str]:
+        return ["the assets"] if graphs.assets(self._file.message) else []
+
+    # Its weights.
+
+    @cached
+    def _checkpoint(self) -> Checkpoint:
+        return Checkpoint(self.folder)
+
+    def _variable(self, key: bytes) -> ir.DenseAttr:
+        return self._checkpoint.array(key)
+
+    def weight_files(self) -> list[str]:
+        return self.folder.names("assets/") + self.folder.names("variables/")
+
+    def tensors(self) -> Weights:
+        found: dict[str, Callable[[], ir.DenseAttr]] = {}
+        for key in self._checkpoint.arrays() if self.folder.has(INDEX) else ():
+            found[messages.text(key)] = functools.partial(self._variable, key)
+        for route in self._routes.values():
+            found |= route.derived
+        return found
+
+    # What it refuses.
+
+    def check(self, index: int, program: ir.Program) -> None:
+        interfaces.check(self.sites[index], signature_of(program))
+
+    def verify(self, programs: Sequence[ir.Program]) -> None:
+        if self._has_stored_variables and not self._missing_variables():
+            self._checkpoint.verify()
+
+    def missing(self, programs: Sequence[ir.Program]) -> list[str]:
+        absent = []
+        for name in graphs.assets(self._file.message):
+            if not self.folder.has(name) and not self.folder.has_folder(f"{name}/"):
+                absent.append(name)
+        return self._missing_variables() + absent
+
+    @property
+    def _has_stored_variables(self) -> bool:
+        return self.folder.has(INDEX) and not isinstance(self.folder, new_folder.NewFolder)
+
+    def _missing_variables(self) -> list[str]:
+        if not self._has_stored_variables:
+            is_needed = any(graph.has_op(b"RestoreV2") for graph in self._graphs)
+            return [INDEX] if is_needed and not self.folder.has(INDEX) else []
+        absent = [name for name in self._checkpoint.files() if not self.folder.has(name)]
+        for keys in self._keys.values():
+            unknown = [key for key in keys.values() if key not in self._checkpoint]
+            absent += [f"the variable {messages.text(key)}" for key in unknown]
+        return absent
+
+    # How it follows its programs.
+
+    def with_flag(self, name: str, value: bool | None) -> SavedModel:
+        """Sets a boolean attribute of every program's node. None removes it."""
+        new = None if value is None else {"boolean": value}
+        return self._with_sites(lambda site: graphs.set_value(site.node, name, new))
+
+    def with_convention(self, number: int) -> SavedModel:
+        """Changes only the number. The caller sees to it that the programs fit."""
+        new = {"integer": number}
+        return self._with_sites(lambda site: graphs.set_value(site.node, "version", new))
+
+    def with_platforms(self, platforms: Sequence[str]) -> SavedModel:
+        def change(site: Site) -> None:
+            disabled = site.strings("disabled_checks")
+            for name, new in sites.platform_attributes(platforms, disabled).items():
+                graphs.set_value(site.node, name, new)
+
+        return self._with_sites(change)
+
+    def without_debug_info(self) -> SavedModel:
+        file = self._file.copy()
+        for meta in file.message.meta_graphs:
+            stripping.strip_debug_info(meta)
+        return self._with_file(file, has_debug_info=False)
+
+    def without_gradients(self) -> SavedModel:
+        file = self._file.copy()
+        for meta in file.message.meta_graphs:
+            stripping.strip_gradients(meta)
+        return self._with_file(file)
+
+    def refitted(
+        self,
+        interfaces: Sequence[Interface | None],
+        programs: Sequence[ir.Program],
+        dropped: Collection[int],
+    ) -> SavedModel | None:
+        """It can follow narrower shapes. A model that loses inputs needs a new graph."""
+        from portable.models.saved_model.narrowing import narrow
+
+        if dropped:
+            return None
+        copy = self._with_file(self._file.copy())
+        for index, (interface, program) in enumerate(zip(interfaces, programs)):
+            if interface is None:
+                continue
+            if interface.feeds is None or interface.feeds != self.interface(program, index).feeds:
+                return None
+            if index in copy._routes:
+                if self._is_shared(index):
+                    return None
+                narrow(copy._routes[index], interface.inputs, interface.outputs)
+        return self._with_file(copy._file)
+
+    def _is_shared(self, index: int) -> bool:
+        """Says whether several signatures need one program."""
+        graph = self.sites[index].graph
+        uses = [sites.used_by(graph, one, self.sites) for one in graph.signatures.values()]
+        return sum(index in used for used in uses) > 1
+
+    def _with_sites(self, change: Callable[[Site], None]) -> SavedModel:
+        file = self._file.copy()
+        for site in sites.in_file(file):
+            change(site)
+        return self._with_file(file)
+
+    def _with_file(self, file: GraphFile, has_debug_info: bool = True) -> SavedModel:
+        is_edited = self._is_edited or file.message != self._file.message
+        return SavedModel(file, self.folder, is_edited, self._has_debug_info and has_debug_info)
+
+    # How it is stored.
 
     def write(self, modules: Sequence[Blob], programs: Sequence[ir.Program]) -> dict[str, Pieces]:
-        old = sum(len(site.value("module").string) for site in self.sites)
-        if len(self._data) - old + sum(module.size + 40 for module in modules) > _LARGEST_GRAPH:
+        files = self.folder.contents(own_files(self.folder))
+        if not self._has_debug_info:
+            files.pop(DEBUG_INFO, None)
+        has_same_sizes = [module.size for module in modules] == list(map(len, self.modules))
+        if has_same_sizes and not self._is_edited:
+            modules = [Blob(module.size, list(module.pieces)) for module in modules]
+            if all(map(_is_same, modules, self.modules)):
+                return files
+        graph = self._graph_with(modules)
+        if graph.size > _LARGEST_GRAPH:
             raise PortableError("limit", f"{GRAPH} is a protocol buffer, and cannot exceed 2 GiB")
-        data = self._with("module", [{"string": b"".join(module.pieces)} for module in modules])
-        return self.folder.contents() | {GRAPH: [data]}
+        # TensorFlow trusts the fingerprint, so a stale one would give two models one identity.
+        files.pop(FINGERPRINT, None)
+        return files | {GRAPH: graph.pieces}
 
     def pack(self) -> bytes:
-        return self._with("module", [{"string": b""}] * len(self.sites))
+        graph = self._graph_with([Blob(0, [])] * len(self.sites))
+        return new_folder.pack(b"".join(graph.pieces), self.folder)
+
+    def _graph_with(self, modules: Sequence[Blob]) -> Blob:
+        file = self._file.copy()
+        values = []
+        for site in sites.in_file(file):
+            graphs.set_value(site.node, "module", {})
+            values.append(site.value("module"))
+        return file.encode(zip(values, modules, strict=True))
 
 
-def _call(site: Site) -> Call:
-    platforms = tuple(messages.text(name).lower() for name in site.listed("platforms").strings)
-    return Call(site.name, site.value("version").integer, platforms, site.is_gradient)
-
-
-def _is_token(type: ir.Type) -> bool:
-    return type in (ir.TOKEN, ir.TensorType((0,), ir.I1))
-
-
-def _ends(signature: Any) -> list[tuple[list[Leaf], list[bytes]]]:
-    """The inputs and the outputs, sorted by name, each with its tensor in the graph."""
-    sides = [sorted(side, key=lambda e: e.name) for side in (signature.inputs, signature.outputs)]
-    return [(list(map(_leaf, side)), [entry.info.tensor for entry in side]) for side in sides]
-
-
-def _leaf(entry: Any) -> Leaf:
-    info = entry.info
-    shape = tuple(None if part.size < 0 else part.size for part in info.shape.dimensions)
-    dtype = checkpoint.DTYPES.get(info.dtype, [f"dtype {info.dtype}"])[0]
-    return Leaf(messages.text(entry.name), None if info.shape.unknown_rank else shape, dtype)
+def _is_same(module: Blob, stored: memoryview) -> bool:
+    start = 0
+    for piece in module.pieces:
+        if piece != stored[start : start + len(piece)]:
+            return False
+        start += len(piece)
+    return True
