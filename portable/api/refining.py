@@ -10,10 +10,10 @@ from portable.api.module import Module
 from portable.api.reading import ModuleLike, model_of
 from portable.errors import PortableError, naming
 from portable.models import Feed, Interface, Model
+from portable.models.sizes import LARGEST
 from portable.passes.refinement.arguments import check_refines, parse_types
 
 _Item = ir.Type | ir.DenseAttr
-_LARGEST_SIZE = (1 << 31) - 1
 
 
 def refine(
@@ -54,8 +54,8 @@ def _checked(sizes: object) -> dict[str, int]:
         raise PortableError("bad-option", reason)
     for name, size in sizes.items():
         is_whole = hasattr(size, "__index__") and not isinstance(size, bool)
-        if not is_whole or not 1 <= operator.index(size) <= _LARGEST_SIZE:
-            reason = f"the size {name} must be a whole number from 1 to {_LARGEST_SIZE:,}"
+        if not is_whole or not 1 <= operator.index(size) <= LARGEST:
+            reason = f"the size {name} must be a whole number from 1 to {LARGEST:,}"
             raise PortableError("bad-option", f"{reason}, not {size!r}")
     return {str(name): operator.index(size) for name, size in sizes.items()}
 

@@ -10,18 +10,13 @@ from portable import ir, pallas
 from portable.errors import PortableError
 from portable.ir.entry import entry_function, signature_of
 from portable.models import sizes
-from portable.models.interface import Interface, Leaf
+from portable.models.interface import Interface, Leaf, is_assertion
 
 _CONSTRAINT = re.compile(r"(?<=symbolic shape constraint ).{1,2000}?(?=\. Expected )", re.DOTALL)
 _SHAPES = re.compile(r"(?<=shapes specifications: ).*?\)(?=\. |\.\Z)", re.DOTALL)
 _SHAPE = re.compile(r"\.shape = \(([\w\s,()*+^-]*)\)(?=,\w|\Z)")
 
 Shape = tuple[int | str | None, ...]
-
-
-def is_assertion(form: ir.Form) -> bool:
-    is_call = form.name == "stablehlo.custom_call"
-    return is_call and form.string("call_target_name") == "shape_assertion"
 
 
 def _own(program: ir.Program) -> dict[ir.Form, str]:

@@ -13,23 +13,58 @@ def converted(
     program: str | None = None,
     input_names: Sequence[str] | None = None,
     output_names: Sequence[str] | None = None,
+    *,
+    platform: str | None = None,
 ) -> tuple[Model, list[str]]:
-    """Return as much of the model as the format holds, and the names of what is left behind."""
+    """Return as much of the model as the format holds, and the names of what is left behind.
+
+    `program` names the one to keep. Written bare, it stays as it is stored. With `platform`, a
+    bare result has only that platform's code, and takes only the caller's arguments.
+    """
+    has_names = input_names is not None or output_names is not None
     wrapper, left = model.wrapper, list[str]()
-    if format in KINDS and (format != wrapper.format or program is not None):
-        noun = KINDS[format].noun
-        reason = f"only a {noun} converts to one, whole: the wrapper comes from its framework"
-        if format == wrapper.format:
-            reason = f"--program (program=) writes a bare program, which is no {noun}"
-        raise PortableError("bad-option", reason, hint="Write .shlo, bytecode or text instead.")
-    is_whole = format == wrapper.format or (format == "flatbuffer" and not wrapper.folder)
-    if program is not None:
+    if has_names and format not in KINDS:
+        reason = "only a jax.export file or a SavedModel can be given names for its arrays"
+        hint = "Name the output OUT.jaxexport, or give --format savedmodel."
+        raise PortableError("bad-option", reason, hint=hint)
+    is_held = format == wrapper.format or (format == "flatbuffer" and not wrapper.folder)
+    if format in KINDS and (not is_held or has_names or program is not None):
+        model, left = _wrapped(model, format, program, input_names, output_names)
+    elif platform and wrapper.format and (not is_held or program is not None):
+        model, left = _for_platform(model, model.chosen(program), platform)
+    elif program is not None:
         model, left = model.alone(program)
-    elif not is_whole:
+    elif not is_held:
         model, left = standalone(model, model.chosen(None))
     if model.metadata and format != "flatbuffer":
         left.append(f"the metadata ({', '.join(map(str, model.metadata))})")
     return model, left
+
+
+def _wrapped(
+    model: Model,
+    format: str,
+    program: str | None,
+    input_names: Sequence[str] | None,
+    output_names: Sequence[str] | None,
+) -> tuple[Model, list[str]]:
+    from portable.models import changes, crossing
+
+    kind, calls = KINDS[format], model.wrapper.calls
+    if format == model.wrapper.format:
+        only_drops_gradients = model.chosen(program) == 0 and all(c.is_gradient for c in calls[1:])
+        if input_names is None and output_names is None and only_drops_gradients:
+            left = model.programs_beside([0])
+            return changes.without_gradients(model), [left] if left else []
+        if program is None and (lost := model.wrapper.beyond_interface()):
+            reason = f"other names need a new {kind.noun}, which would lose {' and '.join(lost)}"
+            hint = f"To accept that, give --program {calls[0].name} (program=)."
+            raise PortableError("unrepresentable", reason, hint=hint)
+    if not kind.can_be_created:
+        reason = f"only a {kind.noun} converts to one, whole: no runtime loads it"
+        hint = "Write a jax.export file, a SavedModel, .shlo, bytecode or text instead."
+        raise PortableError("bad-option", reason, hint=hint)
+    return crossing.crossed(model, format, program, input_names, output_names)
 
 
 def standalone(model: Model, index: int) -> tuple[Model, list[str]]:
@@ -37,13 +72,30 @@ def standalone(model: Model, index: int) -> tuple[Model, list[str]]:
     alone, left = model.alone(model.names[index])
     if model.wrapper.folder is None or model.missing():
         return alone, left
-    tensors = model.wrapper.tensors()
-    if not tensors and model.interface_of(index).feeds is None:
+    if not model.wrapper.tensors() and model.interface_of(index).feeds is None:
         return alone, left
+    return _for_callers(model, index, keeps_tokens=True)
 
+
+def _for_platform(model: Model, index: int, platform: str) -> tuple[Model, list[str]]:
+    from portable.models.platforms import with_platforms
+
+    model.refuse_missing()
+    model = with_platforms(model, [platform])
+    alone, left = _for_callers(model, index, keeps_tokens=False)
+    return alone, [name for name in left if not name.startswith("the platforms")]
+
+
+def _for_callers(model: Model, index: int, keeps_tokens: bool) -> tuple[Model, list[str]]:
+    """Return a bare program that holds its weights, and takes and gives the caller's arrays."""
     from portable.models import weights
 
-    interface, program = weights.as_constants(model.traced(index), alone.program, tensors)
+    model.wrapper.verify(model.programs)
+    alone, _ = model.alone(model.names[index])
+    interface, program = model.traced(index), alone.program
+    if not keeps_tokens:
+        interface, program = weights.without_tokens(interface, program)
+    interface, program = weights.as_constants(interface, program, model.wrapper.tensors())
     _, program = weights.with_plain_results(interface, program)
     left = [*model.wrapper.extras(), model.programs_beside([index])]
     return alone.with_programs([program]), list(filter(None, left))

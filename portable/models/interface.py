@@ -1,7 +1,7 @@
 """A program as its caller knows it, in no framework's terms."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, Literal, NamedTuple, TypeVar
 
@@ -11,6 +11,7 @@ from portable.models import dtypes
 from portable.models.trees import Structure
 
 T = TypeVar("T")
+_QUOTED = r"'(?:[^'\\]|\\.)*'" + r'|"(?:[^"\\]|\\.)*"'
 SYMBOLIC = "jax.uses_shape_polymorphism"
 """The attribute of a module that has a runtime refine its shapes for each call."""
 
@@ -66,6 +67,10 @@ class Feed(NamedTuple):
     key: int | str = 0
     """An input's position among the caller's, or a weight's name."""
 
+    def moved(self, positions: Mapping[int, int]) -> "Feed":
+        """Follow an input from its old position to its new one."""
+        return Feed("input", positions[int(self.key)]) if self.source == "input" else self
+
 
 class Interface(NamedTuple):
     """A kind of model gives the first five fields, and `Model.interface_of` adds the others."""
@@ -114,9 +119,16 @@ class Interface(NamedTuple):
 
         return list(map(value, self.feeds or ()))
 
-    @property
-    def weight_names(self) -> list[str]:
-        return [str(feed.key) for feed in self.feeds or () if feed.source == "weight"]
+    def without_inputs(self, dropped: Collection[int]) -> "Interface":
+        """Describe a program that no longer takes the inputs at these positions."""
+        left = [position for position in range(len(self.inputs)) if position not in dropped]
+        positions = {old: new for new, old in enumerate(left)}
+        feeds = [f for f in self.feeds or () if f.source != "input" or f.key in positions]
+        return self._replace(
+            inputs=[self.inputs[position] for position in left],
+            feeds=[feed.moved(positions) for feed in feeds],
+            structure=self.structure.without(dropped),
+        )
 
     def leaves(self, arguments: Sequence[Any]) -> list[Any] | None:
         """Flatten nested arguments, if they fit. Keyword arguments come as a last dictionary."""
@@ -134,6 +146,18 @@ class Interface(NamedTuple):
         return _keys(inputs, "args"), _keys(self.structure.output_paths, "output")
 
 
+def needs_refining(program: ir.Program) -> bool:
+    """Tell whether a runtime has to make its shapes static, and check its assertions on them."""
+    types = {type for form in program.forms for type in form.operand_types + form.result_types}
+    is_dynamic = any(isinstance(type, ir.TensorType) and not type.is_static for type in types)
+    return is_dynamic or program.form(0).flag(SYMBOLIC) or any(map(is_assertion, program.forms))
+
+
+def is_assertion(form: ir.Form) -> bool:
+    is_call = form.name == "stablehlo.custom_call"
+    return is_call and form.string("call_target_name") == "shape_assertion"
+
+
 def argument_names(arguments: Sequence[ir.Value]) -> list[str]:
     """Read the names from the arguments' locations. There are none unless they tell all apart."""
     places = [getattr(argument, "location", None) for argument in arguments]
@@ -149,8 +173,8 @@ def _keys(paths: Sequence[str], noun: str) -> list[str]:
     keys: dict[str, None] = {}
     for path in paths:
         key = path
-        if path == "result":
-            key = f"{noun}_0"
+        if path == "result" and noun == "output":
+            key = "output_0"
         elif numbered := re.fullmatch(r"(?:args|result)\[([0-9]+)\](.*)", path, re.DOTALL):
             key = f"{noun}_{numbered[1].zfill(digits)}{numbered[2]}"
         elif named := re.fullmatch(rf"(?:kwargs|result)\[({_QUOTED})\](.*)", path, re.DOTALL):
@@ -160,6 +184,3 @@ def _keys(paths: Sequence[str], noun: str) -> list[str]:
             key += "_"
         keys[key] = None
     return list(keys)
-
-
-_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""

@@ -22,6 +22,8 @@ class Kind(NamedTuple):
     suffix: str = ""
     marker: str = ""
     """The name of a file that stands for the folder that it is in."""
+    has_devices: bool = False
+    """Whether its loader can give a program several devices."""
 
     @property
     def module(self) -> Any:
@@ -33,7 +35,7 @@ class Kind(NamedTuple):
 
 
 KINDS = {
-    "jaxexport": Kind("jax_export", "jax.export file", suffix=".jaxexport"),
+    "jaxexport": Kind("jax_export", "jax.export file", suffix=".jaxexport", has_devices=True),
     "savedmodel": Kind("saved_model", "SavedModel", is_folder=True, marker="saved_model.pb"),
     "torchxla": Kind("torch_xla", "torch_xla folder", is_folder=True),
 }

@@ -9,11 +9,13 @@ from portable import ir, passes
 from portable.errors import PortableError, did_you_mean, warn
 from portable.ir.entry import signature_of
 from portable.models import assertions, dtypes, sizes
-from portable.models.interface import Feed, Interface, Leaf
+from portable.models.interface import Interface, Leaf
 from portable.models.kinds import KINDS
+from portable.models.leaves import substituted, variables
 from portable.models.model import ALONE_HINT, Member, Model, keeping
 from portable.models.wrapper import BARE
 from portable.passes import signatures
+from portable.passes.matching import is_static
 
 Constants = Mapping[int, ir.DenseAttr | None]
 """They are by the position of the input. None will do for an input that no program uses."""
@@ -28,8 +30,10 @@ def bound(model: Model, constants: Constants) -> Model:
 
 def refined(model: Model, values: Mapping[str, int]) -> Model:
     """Give these symbolic sizes their values. The others stay symbolic."""
-    interface = model.traced(0)
-    known = sorted(_variables(interface.inputs))
+    from portable.models import crossing, inference
+
+    interface = inference.with_symbolic_sizes(model.traced(0), crossing.refinable(model.program))
+    known = sorted(variables(interface.inputs))
     for name in values:
         if name not in known:
             reason = f"the model has no symbolic size {name!r}"
@@ -130,19 +134,10 @@ def _zeros(leaf: Leaf) -> ir.DenseAttr | None:
 
 
 def _with_narrower_leaves(interface: Interface, change: _Change) -> Interface:
-    def substituted(leaf: Leaf) -> Leaf:
-        if leaf.shape is None or not change.values:
-            return leaf
-        shape = [
-            sizes.parse(size).substitute(change.values).plain if isinstance(size, str) else size
-            for size in leaf.shape
-        ]
-        return leaf._replace(shape=tuple(shape))
-
-    inputs = list(map(substituted, interface.inputs))
+    inputs = [substituted(leaf, change.values) for leaf in interface.inputs]
     for position, shape in change.shapes.items():
         inputs[position] = _sized(inputs[position], shape)
-    outputs = list(map(substituted, interface.outputs))
+    outputs = [substituted(leaf, change.values) for leaf in interface.outputs]
     left = [
         sizes.Constraint.parse(text).substitute(change.values) for text in interface.constraints
     ]
@@ -188,24 +183,18 @@ def _narrowed_program(
         if feed.source == "input" and (is_wrapped or change.must_refine):
             type = _narrowed_type(type, interface.inputs[int(feed.key)])
         types.append(type)
-    becomes_static = all(map(_is_static, types)) and not all(map(_is_static, old.inputs))
-    if change.must_refine and all(map(_is_static, types)) and len(types) == len(old.inputs):
+    becomes_static = all(map(is_static, types)) and not all(map(is_static, old.inputs))
+    if change.must_refine and all(map(is_static, types)) and len(types) == len(old.inputs):
         return passes.refine(program, ",".join(map(str, types)))
     if tuple(types) != old.inputs:
         program = signatures.with_arguments(program, sources, types)
-    if (becomes_static and is_wrapped) or (change.must_refine and all(map(_is_static, types))):
+    if (becomes_static and is_wrapped) or (change.must_refine and all(map(is_static, types))):
         try:
             return passes.refine(program, ",".join(map(str, types)))
         except PortableError as error:
             if change.must_refine or error.code != "pass-failed":  # Or else the runtime refines it.
                 raise
     return program
-
-
-def _is_static(type: ir.Type) -> bool:
-    if isinstance(type, ir.TensorType):
-        return type.is_static
-    return not isinstance(type, ir.UnrankedTensorType)
 
 
 def _constant(interface: Interface, change: _Change, position: int) -> ir.DenseAttr:
@@ -232,32 +221,18 @@ def _without_dropped(
     """Remove the bound inputs from the interface, and the dropped outputs from both."""
     signature = signature_of(program)
     assert signature
-    inputs = [n for n in range(len(interface.inputs)) if n not in change.constants]
     outputs = [n for n in range(len(interface.outputs)) if n not in change.dropped_outputs]
-    positions = {old: new for new, old in enumerate(inputs)}
-    feeds = [
-        Feed("input", positions[int(feed.key)]) if feed.source == "input" else feed
-        for feed in interface.feeds or ()
-        if feed.source != "input" or feed.key in positions
-    ]
     unused = set(interface.results) - {interface.results[n] for n in outputs}
     picked = [result for result in range(len(signature.results)) if result not in unused]
     if unused:
         program = signatures.with_results(program, picked)
     places = {old: new for new, old in enumerate(picked)}
     interface = interface._replace(
-        inputs=[interface.inputs[n] for n in inputs],
         outputs=[interface.outputs[n] for n in outputs],
-        feeds=feeds,
         results=[places[interface.results[n]] for n in outputs],
-        structure=interface.structure.without(change.constants, change.dropped_outputs),
+        structure=interface.structure.without((), change.dropped_outputs),
     )
-    return interface, program
-
-
-def _variables(leaves: Sequence[Leaf]) -> set[str]:
-    symbolic = [size for leaf in leaves for size in leaf.shape or () if isinstance(size, str)]
-    return {name for size in symbolic for name in sizes.parse(size).variables}
+    return interface.without_inputs(change.constants), program
 
 
 def _refitted(
@@ -269,7 +244,7 @@ def _refitted(
     """Put the main program and its VJPs into the model's own wrapper, or else into a new one."""
     if model.wrapper is BARE:
         return model.with_programs(programs)
-    if unknown := _variables(interfaces[0].outputs) - _variables(interfaces[0].inputs):
+    if unknown := variables(interfaces[0].outputs) - variables(interfaces[0].inputs):
         reason = f"a result would have the size {min(unknown)}, which no input that is left has"
         raise PortableError("unrepresentable", reason, hint=ALONE_HINT)
     described: list[Interface | None] = [None] * len(model.members)

@@ -1,4 +1,4 @@
-"""Moves weights into a program as constants, and out of it as arguments."""
+"""Moves weights and tokens into a program or out of it, and lines it up with its caller."""
 
 from __future__ import annotations
 
@@ -49,6 +49,27 @@ def as_constants(
     interface = interface._replace(feeds=feeds)
     program = signatures.with_arguments(program, sources, types, names)
     return interface, assertions.restated(program, interface)
+
+
+def without_tokens(interface: Interface, program: ir.Program) -> tuple[Interface, ir.Program]:
+    """Let the program make its own tokens, and keep those that it would return."""
+    signature, feeds = signature_of(program), interface.feeds or ()
+    assert signature
+    if Feed("token") not in feeds:
+        return interface, program
+
+    from portable.passes import signatures
+
+    sources: list[signatures.Source] = []
+    types: list[ir.Type] = []
+    for feed, type in zip(feeds, signature.inputs):
+        if feed.source != "token":
+            sources.append(len(types))
+            types.append(type)
+        else:  # Old releases of JAX pass an empty array for a token.
+            sources.append(ir.DenseAttr(type, b"") if isinstance(type, ir.TensorType) else None)
+    interface = interface._replace(feeds=[feed for feed in feeds if feed.source != "token"])
+    return interface, signatures.with_arguments(program, sources, types)
 
 
 def with_plain_results(interface: Interface, program: ir.Program) -> tuple[Interface, ir.Program]:

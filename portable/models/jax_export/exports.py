@@ -8,6 +8,8 @@ from portable.models import dtypes
 from portable.models.trees import Tree
 
 DEVICE_MEMORY = 1
+NARROWER = {"int64": "int32", "uint64": "uint32", "float64": "float32", "complex128": "complex64"}
+"""What JAX makes of an argument's dtype, unless 64 bits are enabled."""
 PLATFORM_CHECK = 0
 """The kind of the check that a call is made on one of the listed platforms."""
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from portable import ir
 from portable.ir.entry import entry_function, signature_of
-from portable.models.interface import SYMBOLIC, Interface, Leaf, argument_names
+from portable.models.interface import Interface, Leaf, argument_names, needs_refining
 from portable.models.jax_export.exports import Aval, Export
 
 _INNER = "_wrapped_jax_export_main"
@@ -66,13 +66,6 @@ def refitted(
         # The next one takes the inputs and the outputs' cotangents, and gives the inputs'.
         cotangents = {len(export.inputs) + position for position in gone_outputs}
         gone_inputs, gone_outputs = gone_inputs | cotangents, gone_inputs
-
-
-def needs_refining(program: ir.Program) -> bool:
-    if program.form(0).flag(SYMBOLIC):
-        return True
-    types = {type for form in program.forms for type in form.operand_types + form.result_types}
-    return any(isinstance(type, ir.TensorType) and not type.is_static for type in types)
 
 
 def _reshaped(avals: Sequence[Aval], gone: Collection[int], leaves: Sequence[Leaf]) -> list[Aval]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 
@@ -12,10 +13,19 @@ from portable.models import facts, trees
 from portable.models.facts import Fact
 from portable.models.interface import Feed, Interface, Leaf
 from portable.models.jax_export import file, signatures, unknown
-from portable.models.jax_export.exports import DEVICE_MEMORY, PLATFORM_CHECK, Aval, Export, Layout
+from portable.models.jax_export.exports import (
+    DEVICE_MEMORY,
+    NARROWER,
+    PLATFORM_CHECK,
+    Aval,
+    Export,
+    Layout,
+)
 from portable.models.trees import Structure
 from portable.models.wrapper import Call, Wrapper
 from portable.storage import Pieces
+
+_MADE_UP_AXIS = re.compile(r"axis_[0-9]+")
 
 
 def read(data: memoryview) -> tuple[JaxExport, list[memoryview]]:
@@ -147,14 +157,32 @@ class JaxExport(Wrapper):
         return found
 
     def extras(self) -> list[str]:
+        platforms = ", ".join(self.exports[0].platforms)
+        return ["the pytrees", f"the platforms ({platforms})", *self.beyond_interface()]
+
+    def beyond_interface(self) -> list[str]:
         export = self.exports[0]
         found = {
-            "the pytrees": True,
-            f"the platforms ({', '.join(export.platforms)})": True,
             "the shardings": any(aval.is_sharded for aval in self.avals),
             "the effects": export.ordered_effects or export.unordered_effects,
+            "the memory spaces": any(aval.memory_space > DEVICE_MEMORY for aval in self.avals),
         }
         return [name for name, is_there in found.items() if is_there]
+
+    def needs(self) -> list[tuple[str, str]]:
+        export = self.exports[0]
+        nodes = (*export.in_tree.walk(), *export.out_tree.walk())
+        types = dict.fromkeys(node.custom_name for node in nodes if node.kind == trees.CUSTOM)
+        found = [("pytree-type", str(name)) for name in types]
+        paths = Structure(export.in_tree, export.out_tree).input_paths
+        wide = [p for p, aval in zip(paths, export.inputs) if aval.dtype_name in NARROWER]
+        if wide:
+            found.append(("x64", ", ".join(wide)))
+        meshes = [aval.named["mesh"] for aval in self.avals if aval.named]
+        axes = dict.fromkeys(name for mesh in meshes for name in mesh.get("axis_names", ()))
+        if axes and all(_MADE_UP_AXIS.fullmatch(name) for name in axes):
+            found.append(("axis-names", ", ".join(axes)))
+        return found
 
     def refitted(
         self,

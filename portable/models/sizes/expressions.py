@@ -10,7 +10,7 @@ import math
 import operator
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from portable import limits
 from portable.errors import PortableError
@@ -18,6 +18,8 @@ from portable.errors import PortableError
 FUNCTIONS = ("floordiv", "mod", "max", "min")
 OLD_FUNCTIONS = ("floordiv", "mod", "non_negative")
 """What JAX 0.4.23 reads."""
+LARGEST = (1 << 31) - 1
+"""StableHLO holds the size of one dimension in 32 bits."""
 _SPELLED = limits.Limit(1 << 13, "the length of a symbolic size")
 
 
@@ -91,11 +93,15 @@ class Size:
         return total
 
     def evaluate(self, values: Mapping[str, int]) -> int:
-        found = self.substitute(values)
-        if found.constant is None:
-            reason = f"the size {self} needs a value for {', '.join(sorted(found.variables))}"
-            raise PortableError("bad-arguments", reason)
-        return found.constant
+        try:
+            return sum(
+                coefficient * math.prod(_value(factor, values) for factor in term)
+                for term, coefficient in self.terms.items()
+            )
+        except KeyError as error:
+            raise PortableError("bad-arguments", f"the size {self} needs {error}") from None
+        except ZeroDivisionError:
+            raise PortableError("bad-arguments", f"the size {self} divides by zero") from None
 
     def solved_for(self, name: str) -> Size | None:
         """Return what the variable is when this size is 0, if that is a whole polynomial."""
@@ -175,16 +181,28 @@ class Size:
 
 def maximum(a: Size, b: Size) -> Size:
     low, high = (a - b).bounds
-    if low >= 0:
+    if low >= 0 or _includes("max", a, b):
         return a
-    return b if high <= 0 else _call("max", *sorted((a, b), reverse=True))
+    return b if high <= 0 or _includes("max", b, a) else _call("max", *sorted((a, b), reverse=True))
 
 
 def minimum(a: Size, b: Size) -> Size:
     low, high = (a - b).bounds
-    if low >= 0:
+    if low >= 0 or _includes("min", b, a):
         return b
-    return a if high <= 0 else _call("min", *sorted((a, b), reverse=True))
+    return a if high <= 0 or _includes("min", a, b) else _call("min", *sorted((a, b), reverse=True))
+
+
+def _includes(function: str, whole: Size, part: Size) -> bool:
+    """Tell whether the whole is already a `max`, or a `min`, over all that the part is."""
+
+    def operands(size: Size) -> set[Size]:
+        (term, coefficient), *others = size.terms.items() or [((), 0)]
+        if others or coefficient != 1 or len(term) != 1 or term[0].name != function:
+            return {size}
+        return {inner for operand in term[0].operands for inner in operands(operand)} or {size}
+
+    return operands(part) <= operands(whole)
 
 
 CALLS: dict[str, Callable[..., Size]] = {
@@ -193,6 +211,14 @@ CALLS: dict[str, Callable[..., Size]] = {
     "max": maximum,
     "min": minimum,
 }
+_ON_INTEGERS = CALLS | {"max": max, "min": min}
+
+
+def _value(factor: Factor, values: Mapping[str, int]) -> int:
+    if not factor.operands:
+        return values[factor.name]
+    function: Any = _ON_INTEGERS[factor.name]
+    return int(function(*(operand.evaluate(values) for operand in factor.operands)))
 
 
 def _call(name: str, *operands: Size | int) -> Size:
@@ -239,7 +265,7 @@ def _term_bounds(term: Term, coefficient: int) -> tuple[float, float]:
 
 def _factor_bounds(factor: Factor) -> tuple[float, float]:
     if not factor.operands:
-        return 1, math.inf
+        return 1, LARGEST
     if factor.name == "non_negative":
         return 0, math.inf
     (low, high), (least, most) = (operand.bounds for operand in factor.operands)

@@ -7,12 +7,23 @@ from collections.abc import Callable
 from portable import host, ir
 from portable.ir.rewriter import without_unused
 from portable.opset.dialects.arith import element_of
-from portable.passes import chlo, foreign, pipeline
-from portable.passes.legalize import arith, casts, mhlo, shape_dialect, tensor_dialect, variables
+from portable.passes import chlo, cleanup, foreign, pipeline
+from portable.passes.legalize import (
+    arith,
+    casts,
+    constraints,
+    mhlo,
+    shape_dialect,
+    tensor_dialect,
+    variables,
+)
+from portable.passes.refinement import float_sizes, integer_sizes
 from portable.passes.registry import register
 from portable.passes.rules import Builder, Replacement, Rules
 
-SIZES = Rules(arith.rules, casts.rules, shape_dialect.rules, tensor_dialect.rules)
+SIZES = Rules(
+    arith.rules, casts.rules, constraints.rules, shape_dialect.rules, tensor_dialect.rules
+)
 
 
 def remove_leftovers(module: ir.Op, keep: tuple[str, ...] = ()) -> ir.Op:
@@ -25,7 +36,7 @@ class _Legalizer(Builder):
 
 
 def _legalized(module: ir.Op, *more: Rules) -> ir.Op:
-    """What has no rule, or does not fit its rule, stays."""
+    """Apply the rules. What has no rule, or does not fit its rule, stays."""
     module = foreign.checked(module)
     tables = (*more, arith.rounding_rules, mhlo.rules, variables.rules(module))
     return _Legalizer(Rules(*tables)).run(module)
@@ -33,6 +44,14 @@ def _legalized(module: ir.Op, *more: Rules) -> ir.Op:
 
 def for_refining(module: ir.Op) -> ir.Op:
     return remove_leftovers(_legalized(module, SIZES))
+
+
+@host.step
+def with_integer_sizes(program: ir.Program) -> ir.Program:
+    """Compute every size with StableHLO's ops on integers, which is all that runtimes refine."""
+    module = for_refining(chlo.legalize_chlo(program.root))
+    module = Builder(Rules(float_sizes.RULES, integer_sizes.RULES)).run(module)
+    return pipeline.finish(cleanup.remove_dead(module))
 
 
 def _checked_when_run(b: Builder, op: ir.Op) -> Replacement:
@@ -52,7 +71,7 @@ def _as_extents(b: Builder, op: ir.Op, value: ir.Value) -> ir.Value:
 
 @host.step
 def for_running(program: ir.Program) -> ir.Program:
-    """With only the ops that the interpreter has kernels for, where that can be done."""
+    """Leave only the ops that the interpreter has kernels for, where that can be done."""
     checks = Rules()
     checks("tensor.dim", "tensor.extract", *shape_dialect.CONSTRAINTS)(_checked_when_run)
     legalized = _legalized(program.root, checks, SIZES, mhlo.custom_calls)
@@ -88,7 +107,7 @@ _IN_PASS: dict[str, Callable[[ir.Op], bool]] = {
 def _as_in_pass(b: Builder, op: ir.Op) -> Replacement:
     if any(isinstance(type, ir.OpaqueType) for type in (*op.form.operand_types, op.type)):
         return None
-    return SIZES.by_name[op.name][0](b, op) if _IN_PASS[op.name](op) else None
+    return SIZES.by_name[op.name][-1](b, op) if _IN_PASS[op.name](op) else None
 
 
 @register("shape-legalize-to-stablehlo")

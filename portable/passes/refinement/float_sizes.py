@@ -12,8 +12,9 @@ if TYPE_CHECKING:
     from portable.ir.arrays import Array
 
 RULES = Rules()
-_MOST_OPS = 64
+_MOST_OPS = 128
 _MOST_ELEMENTS = 16
+_SIZE = "stablehlo.get_dimension_size"
 # Every runtime rounds these alike.
 _EXACT = {
     f"stablehlo.{name}"
@@ -21,6 +22,7 @@ _EXACT = {
         *("abs", "add", "ceil", "divide", "floor", "maximum", "minimum", "multiply", "negate"),
         *("round_nearest_afz", "round_nearest_even", "sqrt", "subtract", "constant"),
         *("broadcast_in_dim", "compare", "concatenate", "convert", "reshape", "select", "slice"),
+        *("and", "clamp", "not", "or", "remainder", "sign", "xor"),
     )
 }
 
@@ -31,22 +33,57 @@ def integer_from_known_floats(b: Builder, op: ir.Op) -> Replacement:
         return None
     from portable.ir import arrays
 
-    size = _known(op, {})
+    size = known(op)
     return None if size is None else b.dense(arrays.from_array(size, op.element))
 
 
-def _known(value: ir.Value, seen: dict[ir.Value, Array | None]) -> Array | None:
-    from portable import interpreter
+def follows_from_sizes(value: ir.Value) -> bool:
+    """Tell whether a small value is computed from constants and the sizes of tensors alone."""
+    return _steps(value) is not None
 
-    if value in seen or len(seen) > _MOST_OPS:
-        return seen.get(value)
-    seen[value] = None
-    if not isinstance(value, ir.Op) or not isinstance(type := value.type, ir.TensorType):
-        return None
-    if not type.is_static or type.size > _MOST_ELEMENTS or matching.requested_accuracy(value.form):
-        return None
-    if value.name in _EXACT and interpreter.can_evaluate(value):
-        operands = [x for v in value.operands if (x := _known(v, seen)) is not None]
-        if len(operands) == len(value.operands):
-            (seen[value],) = interpreter.evaluate(value, operands)
-    return seen[value]
+
+def known(value: ir.Value) -> Array | None:
+    """Compute a small value, if it follows from constants and static sizes."""
+    from portable import interpreter
+    from portable.ir import arrays
+
+    found: dict[ir.Value, Array] = {}
+    for op in _steps(value) or ():
+        if op.name == _SIZE:
+            size = op.form.operand().shape[op.form.integer("dimension")]
+            if size == ir.DYNAMIC:
+                return None
+            found[op] = arrays.to_array(ir.DenseAttr.of_integers([size], (), op.element))
+        elif interpreter.can_evaluate(op):
+            (found[op],) = interpreter.evaluate(op, [found[operand] for operand in op.operands])
+        else:
+            return None
+    return found.get(value)
+
+
+def _steps(result: ir.Value) -> list[ir.Op] | None:
+    """List the ops that compute a value from constants and sizes, operands first."""
+    steps: dict[ir.Op, None] = {}
+    seen: set[ir.Value] = set()
+
+    def follow(value: ir.Value) -> bool:
+        if value in seen:
+            return True
+        seen.add(value)
+        if not isinstance(value, ir.Op) or len(seen) > _MOST_OPS:
+            return False
+        if value.name == _SIZE:
+            is_followed = isinstance(value.operands[0].type, ir.TensorType)
+        else:
+            is_followed = _is_small_and_exact(value) and all(map(follow, value.operands))
+        steps[value] = None
+        return is_followed
+
+    return list(steps) if follow(result) else None
+
+
+def _is_small_and_exact(op: ir.Op) -> bool:
+    type = op.type
+    if op.name not in _EXACT or matching.requested_accuracy(op.form):
+        return False
+    return isinstance(type, ir.TensorType) and type.is_static and type.size <= _MOST_ELEMENTS
