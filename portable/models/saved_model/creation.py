@@ -24,7 +24,11 @@ from portable.models.wrapper import Created, Weights
 
 
 def create(
-    interfaces: Sequence[Interface], programs: Sequence[ir.Program], weights: Weights
+    interfaces: Sequence[Interface],
+    programs: Sequence[ir.Program],
+    weights: Weights,
+    signature_name: bytes = graphs.DEFAULT_SIGNATURE,
+    tags: Sequence[bytes] = (b"serve",),
 ) -> Created:
     """It holds the function and its first VJP."""
     interface = interfaces[0]
@@ -35,7 +39,7 @@ def create(
     input_keys, output_keys = interface.keys()
 
     graph = Builder()
-    meta = messages.message("MetaGraph")(meta_info=messages.encode("MetaInfo", tags=[b"serve"]))
+    meta = messages.message("MetaGraph")(meta_info=messages.encode("MetaInfo", tags=tags))
     named_types = zip(input_keys, main.input_types)
     inputs = [graph.placeholder(f"serving_default_{key}", type) for key, type in named_types]
     values = _add_variables(graph, meta, variables)
@@ -46,7 +50,7 @@ def create(
         gradient = NewGradient(main, made[1], variables)
         outputs = gradient.add_to(graph, inputs, values)
         meta.graph.library.CopyFrom(gradient.library())
-        meta.objects, stored_objects = gradient.objects()
+        meta.objects, stored_objects = gradient.objects(signature_name)
     meta.graph.nodes.extend(graph.nodes)
 
     signature = {
@@ -54,7 +58,7 @@ def create(
         "outputs": _entries(output_keys, outputs, main.output_types),
         "method": b"tensorflow/serving/predict",
     }
-    entry = messages.encode("SignatureEntry", name=graphs.DEFAULT_SIGNATURE, signature=signature)
+    entry = messages.encode("SignatureEntry", name=signature_name, signature=signature)
     meta.signatures.append(entry)
 
     encoded = messages.encode("SavedModel", schema_version=1, meta_graphs=[meta])

@@ -116,6 +116,16 @@ class Graph:
     def has_variables(self) -> bool:
         return any(node.op in VARIABLES for node in self.outer.nodes.values())
 
+    @property
+    def tags(self) -> list[bytes]:
+        return list(parse("MetaInfo", self.meta.meta_info).tags)
+
+    def object_names(self) -> list[str]:
+        """Returns the attributes that the loaded model has in Python, beside the usual ones."""
+        roots = parse("ObjectGraph", self.meta.objects).objects[:1]
+        names = [messages.text(child.name) for root in roots for child in root.children]
+        return [name for name in names if name not in ("signatures", "variables")]
+
     def has_op(self, op: bytes) -> bool:
         return any(node.op == op for body in self.bodies for node in body.nodes.values())
 

@@ -53,11 +53,11 @@ class NewGradient:
             registered_gradients=[messages.encode("Pair", first=tape, second=_LABEL)],
         )
 
-    def objects(self) -> tuple[bytes, bytes]:
+    def objects(self, signature_name: bytes) -> tuple[bytes, bytes]:
         """Returns the Python objects as the graph has them, and as the checkpoint does."""
         objects = NewObjects()
         variables = objects.add_variables(self._variables)
-        objects.add_signature(self._serve.name, sorted(self._input_keys))
+        objects.add_signature(signature_name, self._serve.name, sorted(self._input_keys))
         arguments = nest_of([nest_of([]), dictionary_of(self._input_keys, self._inputs)])
         results = dictionary_of(self._output_keys, self._outputs)
         objects.describe(self._serve.name, arguments, results, variables)

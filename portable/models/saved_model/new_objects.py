@@ -63,7 +63,7 @@ class NewObjects:
             numbers.append(number)
         return numbers
 
-    def add_signature(self, function: str, keywords: Sequence[str]) -> None:
+    def add_signature(self, name: bytes, function: str, keywords: Sequence[str]) -> None:
         fields = messages.encode(
             "FunctionObject",
             name=function.encode(),
@@ -72,7 +72,7 @@ class NewObjects:
         )
         signatures = self._add(container=_container(b"signature_map"))
         self._link(_ROOT, b"signatures", signatures)
-        self._link(signatures, graphs.DEFAULT_SIGNATURE, self._add(function=fields))
+        self._link(signatures, name, self._add(function=fields))
 
     def add_captured(self, owner: FunctionBuilder, tensor: Tensor) -> int:
         """Adds a function's tensor that another function uses. It is its node's only one."""

@@ -32,7 +32,7 @@ from portable.models.saved_model.graph_file import GraphFile
 from portable.models.saved_model.graphs import Graph
 from portable.models.saved_model.routes import Route
 from portable.models.saved_model.sites import Site
-from portable.models.wrapper import Call, Weights, Wrapper
+from portable.models.wrapper import Call, Created, Weights, Wrapper
 from portable.storage import Folder, Pieces
 
 _LARGEST_GRAPH = (1 << 31) - 1
@@ -270,6 +270,20 @@ class SavedModel(Wrapper):
                     return None
                 narrow(copy._routes[index], interface.inputs, interface.outputs)
         return self._with_file(copy._file)
+
+    def recreated(self, interfaces: Sequence[Interface], programs: Sequence[ir.Program]) -> Created:
+        """The new graph keeps the names by which a server finds the signature."""
+        from portable.models.saved_model.creation import create
+
+        site = self.sites[0]
+        name = graphs.DEFAULT_SIGNATURE if site.signature is None else site.name.encode()
+        made = create(interfaces, programs, self.tensors(), name, site.graph.tags)
+        left = list(made.left)
+        if objects := site.graph.object_names():
+            left.append(f"the loaded model's Python attributes ({', '.join(objects)})")
+            if len(programs) > 1 and site.graph.has_variables:
+                left.append("the gradients of the variables")
+        return made._replace(left=left)
 
     def _is_shared(self, index: int) -> bool:
         """Says whether several signatures need one program."""
