@@ -15,12 +15,14 @@ from portable.api.calling import Way
 from portable.errors import PortableError
 from portable.interpreter.values import as_tensor
 from portable.ir.arrays import Array, dtype_of
+from portable.models.sizes import Size, parse
 from portable.opset.functions import function_type
 
 _USUAL = (*range(1, 18), 20, 24, 32, 48, 64, 96, 128, 256, 512, 1024)
 _LARGEST = 1 << 16
 _MOST_HINTS = 64
 _MOST_TRIALS = 4000
+_UNNAMED = "unnamed_"
 
 Types: TypeAlias = Sequence[ir.Type | None]
 Choice: TypeAlias = tuple[int, ...]
@@ -32,12 +34,14 @@ class Sizes:
 
     def __init__(self, ways: Sequence[Way], types: Types) -> None:
         self._types = types
-        self._labels = [
-            _labels(position, type, parameter.sizes)
+        self._expressions = [
+            _expressions(position, type, parameter.sizes)
             for position, (type, parameter) in enumerate(zip(types, ways[0].parameters))
         ]
-        self._unknowns = list(dict.fromkeys(key for row in self._labels for key in row.values()))
-        self._assertions = [_Assertions(way) for way in ways if self._unknowns]
+        all_sizes = [size for row in self._expressions for size in row.values()]
+        self._unknowns = sorted({name for size in all_sizes for name in size.variables})
+        self._is_static = not all_sizes
+        self._assertions = [_Assertions(way) for way in ways if all_sizes]
         self._failures: dict[Choice, int] = {}
         self._first: Choice | None = None
 
@@ -47,9 +51,10 @@ class Sizes:
 
     def near(self, size: int) -> Types:
         """Static types whose dynamic sizes are near this one, or else the first that were found."""
-        if not self._unknowns:
+        if self._is_static:
             return self._types
-        choice = self._search(size) or self._first
+        choice = self._search(size)
+        choice = self._first if choice is None else choice
         if choice is None:
             reason = "no small sizes were found that the shape assertions allow"
             raise PortableError("bad-arguments", reason, hint="Give --inputs (inputs=).")
@@ -59,8 +64,8 @@ class Sizes:
     def _search(self, size: int) -> Choice | None:
         # Where the wrapper tells sizes apart, unequal ones also show a mix-up of dimensions.
         first = tuple(
-            size + number % 3 if isinstance(key, str) else size
-            for number, key in enumerate(self._unknowns)
+            size if name.startswith(_UNNAMED) else size + number % 3
+            for number, name in enumerate(self._unknowns)
         )
         guesses = [first]
         if self._first:  # Constraints are mostly lower bounds and multiples.
@@ -101,8 +106,8 @@ class Sizes:
     def _sized(self, choice: Choice) -> Types:
         chosen = dict(zip(self._unknowns, choice))
         return [
-            _with_sizes(type, {axis: chosen[key] for axis, key in row.items()})
-            for type, row in zip(self._types, self._labels)
+            _with_sizes(type, {axis: max(size.evaluate(chosen), 0) for axis, size in row.items()})
+            for type, row in zip(self._types, self._expressions)
         ]
 
 
@@ -112,12 +117,12 @@ def _neighbours(choice: Choice, candidates: Sequence[int]) -> Iterator[Choice]:
             yield (*choice[:index], candidate, *choice[index + 1 :])
 
 
-def _labels(position: int, type: ir.Type | None, sizes: Sequence[object]) -> dict[int, object]:
-    """For each dynamic axis, a key that it shares with the axes that are as long."""
+def _expressions(position: int, type: ir.Type | None, stated: Sequence[object]) -> dict[int, Size]:
+    """The size of each dynamic axis. Where none is stated, it is a variable of its own."""
     shape = type.shape if isinstance(type, ir.TensorType) else ()
-    named = {axis: size for axis, size in enumerate(sizes) if isinstance(size, str)}
+    named = {axis: size for axis, size in enumerate(stated) if isinstance(size, str)}
     dynamic = [axis for axis, size in enumerate(shape) if size == ir.DYNAMIC]
-    return {axis: named.get(axis, (position, axis)) for axis in dynamic}
+    return {axis: parse(named.get(axis, f"{_UNNAMED}{position}_{axis}")) for axis in dynamic}
 
 
 def _with_sizes(type: ir.Type | None, sizes: dict[int, int]) -> ir.Type | None:
