@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Iterator, Sequence
-from itertools import compress, count, islice, starmap
+from itertools import chain, compress, islice, starmap
 from operator import invert
 from typing import Any, Final
 
@@ -34,13 +35,17 @@ class Tables:
 
     @cached
     def ops(self) -> Sequence[Op]:
-        """In the order of the text, so the module is the first."""
+        """They are in the order of the text, so the module is the first."""
         return list(self.root.walk())
 
     @host.step
     def view(self) -> Op:
         """The module's ops anew, for one who does not want the tables to keep them."""
         return _View(self).region(1, 0).ops[0]
+
+    def borrow_root(self) -> Op:
+        """Gives `root` if the tables have made it, and else a view that they do not keep."""
+        return self.root if "root" in vars(self) else self.view()
 
     def form(self, op: int) -> Form:
         return self.forms[self.columns.op_forms[op]]
@@ -52,7 +57,14 @@ class Tables:
         """The positions of the ops for whose form `wanted` has a true item."""
         if not any(wanted):
             return iter(())
-        return compress(count(), map(wanted.__getitem__, self.columns.op_forms))
+        return iter(sorted(chain.from_iterable(compress(self._ops_by_form, wanted))))
+
+    @cached
+    def _ops_by_form(self) -> list[array[int]]:
+        positions = [array("I") for _ in self.forms]
+        for op, form in enumerate(self.columns.op_forms):
+            positions[form].append(op)
+        return positions
 
     def with_forms(self, forms: Sequence[Form]) -> Tables:
         """Each form exchanged for one with the same types and regions."""
@@ -67,7 +79,7 @@ class Program(Tables):
     ) -> None:
         vars(self).update(vars(tables))
         self.vhlo_version: Final = vhlo_version
-        """For one that is printed as VHLO: the version. Its ops are today's all the same."""
+        """The version of VHLO that it prints as, if any. Its ops are today's all the same."""
         self.trusts_other_dialects: Final = trusts_other_dialects
         """Whether their ops and attributes went unchecked, as they do when an artifact loads."""
 
@@ -94,12 +106,15 @@ class _View:
     def region(self, size: int, argument_count: int) -> Region:
         stack, drawn, body = self.stack, self.operands, []
         visible = len(stack)
-        stack += (arguments := tuple(islice(self.arguments, argument_count)))
+        arguments = tuple(islice(self.arguments, argument_count))
+        stack += arguments
         for form, arity, place in islice(self.rows, size):
             if arity == 2:
-                stack.append(op := Op(form, (next(drawn), next(drawn)), (), place))
+                op = Op(form, (next(drawn), next(drawn)), (), place)
+                stack.append(op)
             elif arity == 1:
-                stack.append(op := Op(form, (next(drawn),), (), place))
+                op = Op(form, (next(drawn),), (), place)
+                stack.append(op)
             else:
                 operands = (*islice(drawn, len(form.operand_types)),)
                 regions = (*starmap(self.region, islice(self.shapes, form.region_count)),)

@@ -21,7 +21,7 @@ def reachable(functions: Mapping[str, ir.Op], roots: Iterable[ir.Op]) -> dict[ir
     reached = dict.fromkeys(roots)
     pending = list(reached)
     while pending:
-        for function in map(functions.get, references(op.form for op in pending.pop().walk())):
+        for function in map(functions.get, references(pending.pop().forms())):
             if function is not None and function not in reached:
                 reached[function] = None
                 pending.append(function)
@@ -38,13 +38,15 @@ def reaching(functions: Mapping[str, ir.Op], is_sought: Callable[[ir.Form], bool
     callers: dict[str, set[str]] = {}
     pending = []
     for name, function in functions.items():
-        forms = {op.form for op in function.walk()}
-        pending += [name] * any(map(is_sought, forms))
+        forms = function.forms()
+        if any(map(is_sought, forms)):
+            pending.append(name)
         for callee in [callee for form in forms for callee in callees(form)]:
             callers.setdefault(callee, set()).add(name)
     found = set(pending)
     while pending:
-        pending += (new := callers.get(pending.pop(), set()) - found)
+        new = callers.get(pending.pop(), set()) - found
+        pending += new
         found |= new
     return found
 
@@ -59,6 +61,8 @@ def callees(form: ir.Form) -> Iterable[str]:
 
 def symbols(attribute: ir.Tree) -> Iterator[str]:
     """The names that an attribute refers to, at any depth."""
+    if attribute.is_textual:
+        return
     if isinstance(attribute, ir.SymbolAttr):
         yield attribute.name
     elif isinstance(attribute, ir.OpaqueAttr):

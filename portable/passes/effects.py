@@ -21,13 +21,15 @@ class Effects:
     def __init__(self, module: ir.Op, assume_pure: bool = False) -> None:
         self.assume_pure = assume_pure
         self._forms: dict[ir.Form, bool] = {}
+        self._removable: dict[ir.Form, bool] = {}
         self._functions: set[str] = set()
+        """The names of those that have effects."""
         callers: dict[str, set[str]] = {}
         impure = []
         # By name over nested modules too: equal names can only make more functions impure.
         for function in _functions(module):
             name, body = function.form.string("sym_name"), function.regions[0].ops
-            forms = {op.form for outer in body for op in outer.walk()}
+            forms = [form for form in function.forms() if form is not function.form]
             if any(map(self._has_own_effect, forms)) or not (body or assume_pure):
                 impure.append(name)
             for form in forms:
@@ -40,11 +42,15 @@ class Effects:
 
     def is_pure(self, op: ir.Op) -> bool:
         if op.regions:
-            return all(self._is_pure_form(inner.form) for inner in op.walk())
+            return all(map(self._is_pure_form, op.forms()))
         return self._is_pure_form(op.form)
 
     def is_removable(self, op: ir.Op) -> bool:
-        return not (_is_terminator(op.form) or op.name in _ANNOTATIONS) and self.is_pure(op)
+        form = op.form
+        if form not in self._removable:
+            is_needed = _is_terminator(form) or form.name in _ANNOTATIONS
+            self._removable[form] = not is_needed and self._is_pure_form(form)
+        return self._removable[form] and (not op.regions or self.is_pure(op))
 
     def _is_pure_form(self, form: ir.Form) -> bool:
         if (pure := self._forms.get(form)) is None:

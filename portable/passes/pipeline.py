@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import weakref
 from collections.abc import Collection, Iterable
 from itertools import groupby
 from typing import NamedTuple
@@ -33,18 +34,25 @@ def run(program: ir.Program, pipeline: str) -> ir.Program:
 @host.step
 def apply(program: ir.Program, steps: Iterable[Step]) -> ir.Program:
     for is_whole, group in groupby(steps, lambda step: step.declared.is_whole):
-        made = program if is_whole else program.root
-        for declared, options in group:
-            made = declared.run(made, **options)
-        if isinstance(made, ir.Program):
-            program = made
-        elif made is not program.root:
-            program = finish(made).in_vhlo(program.vhlo_version)
+        if is_whole:
+            for declared, options in group:
+                program = declared.run(program, **options)
+        else:
+            program = _apply_to_ops(program, group)
     return program
 
 
+def _apply_to_ops(program: ir.Program, steps: Iterable[Step]) -> ir.Program:
+    """Nothing here holds the input's ops, so they are freed once the first pass is done."""
+    module = program.borrow_root()
+    original = weakref.ref(module)
+    for declared, options in steps:
+        module = declared.run(module, **options)
+    return program if module is original() else finish(module).in_vhlo(program.vhlo_version)
+
+
 def finish(module: ir.Op) -> ir.Program:
-    """The program that passes have built, which must be as valid as their input."""
+    """Gives the program that passes have built, which must be as valid as their input."""
     try:
         return opset.verify(ir.flatten(module), trust_other_dialects=True)
     except ir.OpError as error:

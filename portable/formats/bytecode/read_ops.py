@@ -31,14 +31,15 @@ class Head(NamedTuple):
     result_types: list[int]
 
 
-# An op's head, its result types, its number of operands, and its forms by their operand types.
-_Known = tuple[Head, list[int], int, dict[object, int]]
+# An op's head, its result types, its number of operands, its forms by their operand types, and the
+# bits of its mask for what follows the operands.
+_Known = tuple[Head, list[int], int, dict[object, int], int]
 # By the varint of its slot, each visible value's height in the stack, and its type.
 _Values = dict[bytes, tuple[int, int]]
 
 
 class _Heads:
-    """Those of one name and mask, by their bytes."""
+    """The heads of one name and mask, by their bytes."""
 
     __slots__ = ("known", "size", "sizes")
 
@@ -50,15 +51,15 @@ class _Heads:
 
 
 class Ops:
-    """As in `ir.Columns`."""
+    """Its columns are those of `ir.Columns`."""
 
     def __init__(self, section: memoryview, format: int) -> None:
         limits.PROGRAM_BYTES.check(len(section))
         self.forms: list[tuple[Head, tuple[int, ...], int]] = []
-        """With their operand types, and how many regions they have."""
+        """Each is a head, its operand types, and how many regions it has."""
         self.op_forms: list[int] = []
         self.op_locations: list[bytes] = []
-        """As varints."""
+        """They are still varints."""
         self.operands: list[int] = []
         self.region_sizes: list[int] = []
         self.region_arguments: list[int] = []
@@ -97,38 +98,58 @@ class Ops:
         slots = iter(self._slots.between(free, end))
         types: object
         for _ in repeat(None, count):
-            heads = by_opening[opening := data[at : (at := at + lengths[at] + 1)]]
-            places.append(data[at : (at := at + lengths[at])])
+            start = at + lengths[at] + 1
+            opening = data[at:start]
+            heads = by_opening[opening]
+            at = start + lengths[start]
+            places.append(data[start:at])
             known = heads.known.get(data[at : at + heads.size]) or self._head(opening, at)
             at += heads.size
-            _, results, operands, forms = known
+            _, results, operands, forms, late_parts = known
             try:
                 if operands == 1:
-                    height, types = values[data[at : (at := at + lengths[at])]]
+                    start = at
+                    at += lengths[at]
+                    height, types = values[data[start:at]]
                     distances.append(top - height)
                 elif operands == 2:
-                    height, first = values[data[at : (at := at + lengths[at])]]
-                    other, second = values[data[at : (at := at + lengths[at])]]
-                    distances += top - height, top - other
+                    start = at + lengths[at]
+                    height, first = values[data[at:start]]
+                    at = start + lengths[start]
+                    other, second = values[data[start:at]]
+                    distances.append(top - height)
+                    distances.append(top - other)
                     types = first, second
+                elif operands:
+                    at, types = self._read_operands(operands, at, values, top)
                 else:
-                    limits.OPERANDS.check(len(distances) + operands)
-                    used = [values[data[at : (at := at + lengths[at])]] for _ in range(operands)]
-                    distances += [top - height for height, _ in used]
-                    types = tuple([type for _, type in used])
+                    types = ()
             except KeyError as error:
                 raise _undefined(error.args[0], end) from None
-            if opening[-1] & _LATE_PARTS:
+            if late_parts:
                 self._cursor.at = at
-                self._read_late_parts(opening[-1], known, types, values, end, top, depth)
+                self._read_late_parts(late_parts, known, types, values, end, top, depth)
                 at = self._cursor.at
             else:
                 op_forms.append(forms.get(types) or self._form(known, types, 0))
             for type in results:
-                values[next(slots, b"")] = (top := top + 1, type)
+                top += 1
+                values[next(slots, b"")] = top, type
         self._cursor.at = at
         if b"" in values or next(slots, None):
             raise damaged("a region does not have as many values as it declares")
+
+    def _read_operands(self, count: int, at: int, values: _Values, top: int) -> tuple[int, object]:
+        """Gives where they end, and their types."""
+        limits.OPERANDS.check(len(self.operands) + count)
+        types = []
+        for _ in repeat(None, count):
+            start = at
+            at += self._lengths[at]
+            height, type = values[self._data[start:at]]
+            self.operands.append(top - height)
+            types.append(type)
+        return at, tuple(types)
 
     def _head(self, opening: bytes, at: int) -> _Known:
         cursor, mask, heads = self._cursor, opening[-1], self._heads[opening]
@@ -151,11 +172,11 @@ class Ops:
         heads.size = cursor.at - at
         if heads.size <= _USUAL_SIZE:
             heads.sizes.add(heads.size)
-        made: _Known = head, head.result_types, operands, {}
+        made: _Known = head, head.result_types, operands, {}, mask & _LATE_PARTS
         return heads.known.setdefault(self._data[at : cursor.at], made)
 
     def _form(self, known: _Known, types: Any, regions: int) -> int:
-        head, _, operands, forms = known
+        head, _, operands, forms, _ = known
         if (key := (None, types, regions) if regions else types) not in forms:
             forms[key] = len(self.forms)
             self.forms.append((head, (types,) if operands == 1 else types, regions))
@@ -180,7 +201,13 @@ class Ops:
             self._read_section(flagged >> 1, depth + 1)
             return
         for _ in range(flagged >> 1):
-            self._read_region(*(({}, 0) if flagged & 1 else (values, end)), top, depth + 1)
+            if flagged & 1:
+                self._read_region({}, 0, top, depth + 1)
+                continue
+            visible = len(values)
+            self._read_region(values, end, top, depth + 1)
+            for _ in range(len(values) - visible):
+                values.popitem()
 
     def _read_section(self, regions: int, depth: int) -> None:
         """An isolated op's regions depend on nothing outside, and those of reductions repeat."""
@@ -188,10 +215,8 @@ class Ops:
         if cursor.byte() != _IR:
             raise damaged("an op's regions are not in a section of ops")
         size = cursor.varint()
-        end, key = (
-            cursor.at + size,
-            (regions, self._data[cursor.at : cursor.at + min(size, _SMALL)]),
-        )
+        end = cursor.at + size
+        key = regions, self._data[cursor.at : cursor.at + min(size, _SMALL)]
         if known := self._sections.get(key):
             limits.OPS.check(len(self.op_forms))
             for column, items in zip(columns, known):
@@ -225,8 +250,6 @@ class Ops:
             raise damaged("a region does not have as many values as it declares")
         values.update(zip(self._slots.between(first, first + taken), enumerate(types, top + 1)))
         self._read_ops(flagged >> 1, values, first + taken, first + count, top + taken, depth)
-        for _ in repeat(None, count):
-            values.popitem()
 
     def _read_arguments(self) -> list[int]:
         cursor, types = self._cursor, list[int]()
@@ -245,7 +268,8 @@ class Ops:
         """They order MLIR's lists of uses, which we do not keep."""
         cursor = self._cursor
         for _ in cursor.items() if values > 1 else range(1):
-            cursor.varints(values > 1)
+            if values > 1:
+                cursor.varint()  # The value's index.
             cursor.varints(cursor.varint() >> 1)
 
 

@@ -51,7 +51,11 @@ class Optimizer(Folder):
         return form.name in self.rules.by_name or form.name in _ASKED_FOR_USES
 
     def visit(self, op: ir.Op) -> Sequence[ir.Value]:
+        outer = self.values
+        if op.form.name == "func.func":  # Its values are not needed after it.
+            self.values = {}
         new = self.copy(op, op.regions and map(self.region, op.regions))
+        self.values = outer
         if op.form.name in _ASKED_FOR_USES:
             self.uses.update(zip(new.results, map(self.uses.pop, op.results)))
         return self.emit(new)
