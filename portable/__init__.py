@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from portable.api.views import Function, Op, Value
     from portable.api.weights import bind
     from portable.api.writing import convert, save, serialize_portable_artifact
-    from portable.reports.checking import check
+    from portable.reports.check.checking import check
     from portable.reports.convert_all import convert_all
     from portable.reports.diff.comparison import diff
     from portable.reports.inspect import inspect
@@ -83,7 +83,7 @@ if not TYPE_CHECKING:
             "api.views": "Function Op Value",
             "api.weights": "bind",
             "api.writing": "convert save serialize_portable_artifact",
-            "reports.checking": "check",
+            "reports.check.checking": "check",
             "reports.diff.comparison": "diff",
             "reports.inspect": "inspect",
             "reports.convert_all": "convert_all",

@@ -1,103 +1,33 @@
-"""From a model to any format: what it holds, the rewrites, the gate, and the encoding."""
+"""The one way from a model to a destination.
 
-from __future__ import annotations
+    model ─▶ the format's kind ─▶ adapt ─▶ gate ─▶ encode ─▶ store
+
+`prepare` is all that comes before the first byte, so `check` is `convert` that stops there.
+"""
 
 from collections.abc import Callable, Mapping
-from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import NamedTuple
 
-from portable import host, ir, models, pallas, progress, storage, versions, vhlo
-from portable.api import expansion, storing
-from portable.errors import Lines, PortableError, did_you_mean, warn
-from portable.formats import shlo, text
-from portable.formats.flatbuffer import Blob
-from portable.models import KINDS, Member, Model
+from portable import models, pallas
+from portable.api import encoding, formats, storing
+from portable.api.options import Options
+from portable.errors import Lines, PortableError, warn
+from portable.models import Model
 from portable.storage import Destination, Pieces
-from portable.versions import Version
-
-if TYPE_CHECKING:
-    from portable.runtimes.targets import Runtimes
-
-ARTIFACT_FORMATS = ("flatbuffer", "bytecode")
-PLAIN_FORMATS = (*ARTIFACT_FORMATS, "text")
-FORMATS = (*PLAIN_FORMATS, *KINDS)
-_SUFFIXES = {
-    ".shlo": "flatbuffer",
-    **dict.fromkeys((".bc", ".mlirbc", ".bytecode"), "bytecode"),
-    ".mlir": "text",
-    **{kind.suffix: format for format, kind in KINDS.items() if kind.suffix},
-}
+from portable.targets import families, parsing, table
+from portable.targets.adapt import adapt
+from portable.targets.demands import Findings
+from portable.targets.gate import Gate, Lacks
+from portable.targets.target import Target
 
 
-class Options(NamedTuple):
-    format: str | None
-    """None leaves it to `format_for`."""
-    target: Version | None
-    """None is the lowest that holds the program."""
-    allow_other_dialects: bool = False
-    strip_debuginfo: bool = False
-    expand: bool = False
-    metadata: Mapping[str, Any] | None = None
-    compress_weights: bool = False
-    program: str | None = None
-    """The one to write alone."""
-    keeps_target: bool = False
-    """No target was given, so a program that has one of its own keeps it."""
-    keeps_dialects: bool = False
-    """Other dialects that an artifact already has may stay."""
-    strip_shardings: bool = False
-    runtimes: Runtimes | None = None
-    """The releases that the target names, if it names any."""
-
-    def aimed(self, target: str) -> Self:
-        if not versions.names_runtime(target):
-            return self._replace(target=versions.parse_target(target))
-        from portable.runtimes import targets
-
-        runtimes = targets.parse(target)  # Their table says which dialects they take.
-        return self._replace(target=runtimes.version, runtimes=runtimes, allow_other_dialects=True)
-
-    def checked(self, formats: tuple[str, ...]) -> Self:
-        if self.format is None:
-            return self
-        if self.format not in formats:
-            reason = f"the format is one of {', '.join(formats)}, not {self.format!r}"
-            raise PortableError("bad-option", reason, hint=did_you_mean(str(self.format), formats))
-        if self.format != "flatbuffer" and (self.metadata is not None or self.compress_weights):
-            reason = f"{self.format} holds neither metadata nor compressed weights"
-            raise PortableError("bad-option", reason, hint="Write a .shlo artifact instead.")
-        return self
-
-    def for_member(self, member: Member) -> Self:
-        stored, target = member.stored, self.target
-        if self.keeps_target and stored.target and stored.target.opset in versions.ROWS:
-            target = stored.target
-        allowed = self.allow_other_dialects or (self.keeps_dialects and stored.versioned)
-        return self._replace(target=target, allow_other_dialects=allowed)
-
-
-def named_format(destination: object) -> str | None:
-    """The format that a destination's name states, if it does."""
-    name = storage.base_name(destination)
-    marked = [format for format, kind in KINDS.items() if kind.marker and kind.marker == name]
-    return marked[0] if marked else _SUFFIXES.get(storage.suffix_of(destination))
-
-
-def format_for(destination: object, model: Model, options: Options) -> str:
-    """Under a name that states none, a folder stays a folder, and a file in place what it is.
-
-    A runtime gets what it can load.
-    """
-    program = options.program
-    if format := named_format(destination):
-        return format
-    is_folder = model.format in KINDS and KINDS[model.format].is_folder
-    if is_folder and storage.path_of(destination) and program is None:
-        return model.format
-    is_kept = model.place and storage.is_same(model.place, destination)
-    if options.runtimes and not is_kept and not options.compress_weights and not options.metadata:
-        return "jaxexport" if model.wrapper.format == "jaxexport" and not program else "bytecode"
-    return model.format if is_kept else "flatbuffer"
+class Prepared(NamedTuple):
+    gate: Gate
+    """It has the model as it would be written."""
+    lacks: Lacks
+    rewrites: list[str]
+    left: list[str]
+    """What of the model the format leaves behind."""
 
 
 def write(
@@ -105,53 +35,89 @@ def write(
     destination: Destination,
     options: Options,
     change: Callable[[Model], Model] | None = None,
+    also_read: object = None,
 ) -> None:
-    """`change` gives the model, or the one program that is to be written, another signature."""
-    origin = model
-    if change and options.program is None:
-        model = change(model)
-    format = options.format or format_for(destination, model, options)
-    if change and options.program is not None:
-        model, options = change(model.alone(options.program)[0]), options._replace(program=None)
-    output = encode(model, options._replace(format=format).checked(FORMATS))
-    storing.store(output, destination, format, origin)
+    """`change` gives the model, or the one program that is to be written, another signature.
 
-
-def encode(model: Model, options: Options) -> Pieces | Mapping[str, Pieces]:
-    """The one way from a model to bytes. Every refusal comes from this call, before any piece."""
-    model, left = models.converted(model, str(options.format), options.program)
-    if model.wrapper is not models.BARE:  # The framework's own dialects are part of its model.
-        options = options._replace(keeps_dialects=True)
-    model = _rewritten(model, options)
-    output = _encoded(model, options)
-    if left:
-        message = f"the {options.format} output drops {', '.join(left)}"
-        warn(message, stacklevel=4)
-    return output
+    `also_read` is the file that it reads, if any: the output is no more public than that.
+    """
+    source, output = model, options.output
+    format = output.format or formats.named(destination)
+    if format is None and output.needs_artifact and not formats.in_place(model, destination):
+        format = "flatbuffer"
+    is_alone = output.program is not None
+    options = options.writing(
+        format or formats.chosen(model, destination, options.target, is_alone)
+    )
+    if change and is_alone:
+        model, _ = model.alone(output.program)
+        options = options._replace(output=options.output._replace(program=None))
+    pieces = encode(change(model) if change else model, options)
+    storing.store(pieces, destination, str(options.output.format), source, [also_read])
 
 
 def artifact(model: Model, options: Options) -> Pieces:
-    """For one of ARTIFACT_FORMATS."""
-    output = encode(model, options._replace(format=str(options.format)).checked(ARTIFACT_FORMATS))
-    assert not isinstance(output, Mapping)
-    return output
+    """Encode the model in a format that is one file."""
+    pieces = encode(model, options)
+    assert not isinstance(pieces, Mapping)
+    return pieces
 
 
-def _rewritten(model: Model, options: Options) -> Model:
-    """Every rewrite that an option or a target asks for."""
-    if options.strip_shardings:
+def encode(model: Model, options: Options) -> Pieces | Mapping[str, Pieces]:
+    """Every refusal comes from this call, before any piece."""
+    findings = Findings()
+    prepared = prepare(model, options, findings)
+    if prepared.lacks:
+        raise _refusal(model, options, prepared, findings)
+    pieces = encoding.encoded(prepared.gate, options)
+    for message in _remarks(prepared, options):
+        warn(message, stacklevel=4)
+    return pieces
+
+
+def prepare(model: Model, options: Options, findings: Findings) -> Prepared:
+    """Make the model what its format holds and its target needs, and find what is still lacking."""
+    target, output, changes = options
+    if changes.strip_shardings:
         model = _for_one_device(model)
-    if options.runtimes:
-        from portable.runtimes import fitting
+    if changes.strip_debuginfo:
+        model = _without_debug_info(model)
+    target = _target_for(model, options)
+    model, left = _in_format(model, target, options)
+    model, rewrites, faults = adapt(model, target, findings, changes.expand)
+    gate = Gate(model, target, findings, is_archived=output.format == "flatbuffer")
+    lacks = {} if encoding.is_plain_text(options) else gate.lacks() | faults
+    return Prepared(gate, lacks, rewrites, left)
 
-        is_artifact = options.format == "flatbuffer"
-        model = fitting.deliver(model, options.runtimes, options.expand, is_artifact)
-    elif options.expand:
-        gates = [(o.target, o.allow_other_dialects) for o in map(options.for_member, model.members)]
-        model = model.with_programs(expansion.expand_aloud(model.programs, gates))
-    if options.strip_debuginfo:
-        model = model.with_programs(list(map(pallas.without_locations, model.programs)))
-    return model
+
+def _target_for(model: Model, options: Options) -> Target:
+    target, format = options.target, options.output.format
+    # A framework's own dialects are a part of its model.
+    keeps = options.output.keeps_dialects or format == model.wrapper.format
+    keeps = keeps or (format == "flatbuffer" and bool(model.wrapper.format))
+    if keeps and model.members[0].stored.versioned:
+        target = target._replace(other_dialects=True)
+    if target.version_rule != "own" or format == model.wrapper.format:
+        return target.for_model(model)
+    for family in families.every() if format in models.KINDS else ():
+        if family.wrapper == format:
+            # The model's own version may be one that no release of this runtime reads yet.
+            newest = table.releases(family.name)[-1]
+            return parsing.of_releases([newest], f"{family.name}=={newest.version}")._replace(
+                version_rule="lowest",
+                platforms=target.platforms,
+                allowed_calls=target.allowed_calls,
+            )
+    return target.for_model(model)
+
+
+def _in_format(model: Model, target: Target, options: Options) -> tuple[Model, list[str]]:
+    output, platforms = options.output, target.platforms
+    format = str(output.format)
+    if platforms:
+        model = models.with_platforms(model, platforms)
+    names = output.input_names, output.output_names
+    return models.converted(model, format, output.program, *names)
 
 
 def _for_one_device(model: Model) -> Model:
@@ -161,62 +127,37 @@ def _for_one_device(model: Model) -> Model:
     return model._replace(wrapper=model.wrapper.without_shardings())
 
 
-@host.step
-def _encoded(model: Model, options: Options) -> Pieces | Mapping[str, Pieces]:
-    main, wrapper = model.members[0], model.wrapper
-    if options.format == "text":
-        program, locations = main.program, not options.strip_debuginfo
-        if options.expand or not options.keeps_target:  # Text has no target of its own to gate.
-            _lower(main, options)
-            program = program.in_vhlo(None)
-        printed = text.print_program(program, False, locations, vhlo_version=program.vhlo_version)
-        return [ir.to_bytes(printed)]
-    if options.format == "flatbuffer":
-        lowered = _lower(main, options)
-        others = [partial(_lower, member, options) for member in model.members[1:]]
-        wrapping = shlo.Wrapping(wrapper.format, wrapper.pack(), others) if wrapper.format else None
-        metadata = model.metadata if options.metadata is None else options.metadata
-        return shlo.write(*lowered, metadata, options.compress_weights, wrapping)
-    if options.format == "bytecode":
-        return _bytecode(main, options).pieces
-    wrapper.verify(model.programs)  # Weight files are copied unread, damage and all.
-    modules = [_kept(member, options) or _bytecode(member, options) for member in model.members]
-    return wrapper.write(modules, model.programs)
+def _without_debug_info(model: Model) -> Model:
+    programs = [pallas.without_locations(p).without_locations() for p in model.programs]
+    return model.with_programs(programs)._replace(wrapper=model.wrapper.without_debug_info())
 
 
-def _kept(member: Member, options: Options) -> Blob | None:
-    """The bytes of a program that nothing has touched."""
-    is_untouched = options.keeps_target and not options.strip_debuginfo and member.stored.versioned
-    if not is_untouched or member.bytecode is None:
-        return None
-    return Blob(len(member.bytecode), [member.bytecode])
+def _remarks(prepared: Prepared, options: Options) -> list[str]:
+    remarks: list[str] = []
+    if prepared.rewrites:
+        remarks.append(Lines(["expand rewrote:", *prepared.rewrites], "  "))
+    if prepared.left:
+        noun = formats.FORMATS[str(options.output.format)].noun
+        remarks.append(f"{noun} cannot hold {', '.join(prepared.left)}, so the output drops that")
+    gate = prepared.gate
+    doubts = gate.doubts() if gate.target.runtimes else {}
+    if doubts or gate.target.assumed:
+        from portable.targets import wording
+
+        remarks += wording.caveats(gate.target, doubts)
+    return remarks
 
 
-def _bytecode(member: Member, options: Options) -> Blob:
-    from portable.formats import bytecode
+def _refusal(
+    model: Model, options: Options, prepared: Prepared, findings: Findings
+) -> PortableError:
+    from portable.targets import refusals
 
-    target = options.for_member(member).target
-    if (
-        member.bytecode is not None
-        and not options.strip_debuginfo
-        and target
-        and target.opset in member.stored.targets
-        and not vhlo.blockers(member.program, target, allow_other_dialects=False)
-    ):
-        return bytecode.restamped(member.bytecode, target)
-    return bytecode.write_sized(*_lower(member, options))
-
-
-def _lower(member: Member, options: Options) -> shlo.Lowered:
-    program, options = member.program, options.for_member(member)
-    gate = options.target, options.allow_other_dialects
-    try:
-        lowered = vhlo.lower(
-            program, *gate, not options.strip_debuginfo, for_text=options.format == "text"
-        )
-    except PortableError as error:
-        if not options.expand and error.code in ("too-new", "other-dialect"):
-            error.hint = Lines(filter(None, [error.hint, expansion.hint(program, *gate)]))
-        raise
-    progress.report("writing")
-    return lowered
+    expanded = None
+    if not options.changes.expand:
+        try:
+            expanding = options._replace(changes=options.changes._replace(expand=True))
+            expanded = prepare(model, expanding, findings).lacks
+        except PortableError:
+            expanded = prepared.lacks
+    return refusals.refusal(prepared.gate, prepared.lacks, expanded)

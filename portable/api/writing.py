@@ -5,16 +5,17 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from portable import models, storage
-from portable.api import reading
-from portable.api.pipeline import ARTIFACT_FORMATS, FORMATS, Options, artifact, named_format, write
+from portable.api import formats, options, pipeline, reading
 from portable.api.reading import ModuleLike
 from portable.errors import naming
 from portable.storage import Destination, Source
+from portable.targets import parsing
+from portable.targets.parsing import Names, Spelled
 
 
 def serialize_portable_artifact(
     module: ModuleLike,
-    target_version: str,
+    target_version: Spelled,
     allow_other_dialects: bool = False,
     *,
     format: str = "flatbuffer",
@@ -23,23 +24,39 @@ def serialize_portable_artifact(
     metadata: Mapping[str, Any] | None = None,
     compress_weights: bool = False,
     strip_shardings: bool = False,
+    platform: Names = None,
+    allow_custom_calls: Names = None,
+    input_names: Names = None,
+    output_names: Names = None,
 ) -> bytes:
-    """The artifact of a program, for a runtime of `target_version` or newer.
+    """Return the artifact of a program or a model, for a runtime of `target_version` or newer.
 
-    XLA reads `format="bytecode"`. `metadata` and `compress_weights` are for the default format.
+    XLA and IREE read `format="bytecode"`, and `jax.export.deserialize` reads `format="jaxexport"`.
+    `metadata` and `compress_weights` are for the default format.
     """
-    options = Options(
-        format, None, allow_other_dialects, strip_debuginfo, expand, metadata, compress_weights
-    )._replace(strip_shardings=strip_shardings)
-    options = options.aimed(target_version).checked(ARTIFACT_FORMATS)
+    how = options.of(
+        parsing.listed(target_version),
+        allow_other_dialects=allow_other_dialects,
+        format=str(format),
+        strip_debuginfo=strip_debuginfo,
+        expand=expand,
+        metadata=metadata,
+        compress_weights=compress_weights,
+        strip_shardings=strip_shardings,
+        platform=platform,
+        allow_custom_calls=allow_custom_calls,
+        input_names=input_names,
+        output_names=output_names,
+    )
+    how.output.checked(formats.BINARY_FILES)
     with naming():
-        return b"".join(artifact(reading.model_of(module), options))
+        return b"".join(pipeline.artifact(reading.model_of(module), how))
 
 
 def save(
     module: ModuleLike,
     destination: Destination,
-    target_version: str,
+    target_version: Spelled,
     allow_other_dialects: bool = False,
     *,
     format: str | None = None,
@@ -48,26 +65,39 @@ def save(
     metadata: Mapping[str, Any] | None = None,
     compress_weights: bool = False,
     strip_shardings: bool = False,
+    platform: Names = None,
+    allow_custom_calls: Names = None,
+    input_names: Names = None,
+    output_names: Names = None,
 ) -> None:
-    """Stream an artifact to a path or a binary file. A path is replaced whole or not at all.
+    """Stream a program or a model to a binary file, or to a path, whole or not at all.
 
-    Without `format`, `.bc`, `.mlirbc` and `.bytecode` mean bytecode, and `.mlir` means text. A
+    Without `format`, the destination's suffix picks it, or else the runtime that is the target. A
     module that was read from a model is written with the rest of it, where the format holds that.
     `strip_shardings` makes it a program for one device.
     """
-    format = format or named_format(destination)
-    options = Options(
-        format, None, allow_other_dialects, strip_debuginfo, expand, metadata, compress_weights
-    )._replace(strip_shardings=strip_shardings)
-    options = options.aimed(target_version).checked(FORMATS)
+    how = options.of(
+        parsing.listed(target_version),
+        allow_other_dialects=allow_other_dialects,
+        format=format or formats.named(destination),
+        strip_debuginfo=strip_debuginfo,
+        expand=expand,
+        metadata=metadata,
+        compress_weights=compress_weights,
+        strip_shardings=strip_shardings,
+        platform=platform,
+        allow_custom_calls=allow_custom_calls,
+        input_names=input_names,
+        output_names=output_names,
+    )
     with naming():
-        write(reading.model_of(module), destination, options)
+        pipeline.write(reading.model_of(module), destination, how)
 
 
 def convert(
     source: Source,
     destination: Destination,
-    target_version: str | None = None,
+    target_version: Spelled | None = None,
     allow_other_dialects: bool = False,
     *,
     format: str | None = None,
@@ -76,28 +106,39 @@ def convert(
     metadata: Mapping[str, Any] | None = None,
     compress_weights: bool = False,
     strip_shardings: bool = False,
+    platform: Names = None,
+    allow_custom_calls: Names = None,
+    input_names: Names = None,
+    output_names: Names = None,
     bind: Mapping[Any, Any] | str | os.PathLike[str] | None = None,
     program: str | None = None,
 ) -> None:
     """Change a model's format, its target or both, with the options of `save`.
 
-    An artifact keeps its own target, metadata and other dialects unless told otherwise; text gets
-    the current version. A target such as `jaxlib==0.6.2` also gets the wrapper and the calling
-    convention that it reads. `program` names one program of a model, to be written alone.
-    `bind` turns arguments into constants first, as the function `bind` does.
+    An artifact keeps its own target, metadata and other dialects unless told otherwise, and text
+    is written for the one-month window. A target such as `jaxlib==0.6.2` also gets the wrapper that
+    it loads. `program` names one program of a model, to be written alone. `bind` turns arguments
+    into constants first, as the function `bind` does.
     """
-    format = format or named_format(destination)
-    options = Options(
-        format, None, allow_other_dialects, strip_debuginfo, expand, metadata, compress_weights
-    )._replace(strip_shardings=strip_shardings)
-    options = options.aimed("current" if target_version is None else target_version).checked(
-        FORMATS
-    )
-    options = options._replace(
-        program=program, keeps_target=target_version is None, keeps_dialects=True
+    how = options.of(
+        target_version,
+        allow_other_dialects=allow_other_dialects,
+        format=format or formats.named(destination),
+        strip_debuginfo=strip_debuginfo,
+        expand=expand,
+        metadata=metadata,
+        compress_weights=compress_weights,
+        strip_shardings=strip_shardings,
+        platform=platform,
+        allow_custom_calls=allow_custom_calls,
+        input_names=input_names,
+        output_names=output_names,
+        program=program,
+        keeps_dialects=True,
     )
     with naming(storage.name_of(source)):
-        write(models.read(source), destination, options, None if bind is None else binding(bind))
+        change = None if bind is None else binding(bind)
+        pipeline.write(models.read(source), destination, how, change, also_read=bind)
 
 
 def binding(weights: Any) -> Callable[[models.Model], models.Model]:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from portable.api.pipeline import Options
+    from portable.api.options import Printing
 
 _WRITING = {
     "--allow-other-dialects": "let chlo, sdy and others ride along, from 1.11.0 on",
@@ -30,34 +30,36 @@ def add_switches(parser: argparse.ArgumentParser, switches: dict[str, str]) -> N
         parser.add_argument(flag, action="store_true", help=help)
 
 
-class EveryFormat:
-    """Looked up on use, since listing the commands should not import every reader."""
-
-    def __iter__(self) -> Iterator[str]:
-        from portable.api.pipeline import FORMATS
-
-        return iter(FORMATS)
-
-
 def add_writing(parser: argparse.ArgumentParser, formats: Iterable[str]) -> None:
-    help = "%(choices)s; XLA reads bytecode (default: by the output's suffix, else flatbuffer)"
+    help = "%(choices)s; XLA reads bytecode (default: by the output's suffix and the target)"
     parser.add_argument("--format", choices=formats, metavar="FORMAT", help=help)
     add_switches(parser, _WRITING)
 
 
-def writing_options(options: argparse.Namespace, implied_format: str | None) -> Options:
-    """What the flags of `add_writing` and `--target` ask for."""
-    from portable.api.pipeline import Options
+def add_consumer(parser: argparse.ArgumentParser) -> None:
+    """Add what `check` and `convert` know of a runtime beside its releases."""
+    help = "the device that it must run on: cpu, cuda, rocm or tpu; may be repeated"
+    parser.add_argument("--platform", action="append", metavar="NAME", help=help)
+    help = "a custom call that you supply or initialize, as a name or a glob; may be repeated"
+    parser.add_argument("--allow-custom-call", action="append", metavar="NAME", help=help)
 
-    return Options(
-        options.format or implied_format,
-        None,
-        options.allow_other_dialects,
-        options.strip_debuginfo,
-        options.expand,
-        compress_weights=options.compress_weights,
-        strip_shardings=options.strip_shardings,
-    ).aimed("current" if options.target is None else options.target)
+
+def writing_keywords(options: argparse.Namespace) -> dict[str, Any]:
+    """Return the switches of `add_writing` as keywords of `api.options.of`."""
+    names = (flag.removeprefix("--").replace("-", "_") for flag in _WRITING)
+    return {name: getattr(options, name) for name in names}
+
+
+def printing(options: argparse.Namespace) -> Printing:
+    """Return what the flags of `add_input_and_output` ask for."""
+    from portable.api.options import Printing
+
+    return Printing(
+        generic=options.mlir_print_op_generic,
+        debug_info=options.mlir_print_debuginfo,
+        aliases=not options.mlir_print_local_scope,
+        most_elements=options.mlir_elide_elementsattrs_if_larger,
+    )
 
 
 def add_input_and_output(parser: argparse.ArgumentParser) -> None:

@@ -5,8 +5,10 @@ from __future__ import annotations
 import argparse
 import textwrap
 from collections.abc import Sequence
+from functools import partial
 
 from portable import ir, models, passes, storage, versions
+from portable.api import encoding
 from portable.cli import cases, flags, outputs, process, streams
 from portable.passes import pipeline
 from portable.passes.versioning import TO_VHLO
@@ -27,7 +29,7 @@ def make_parser() -> process.Parser:
         prog="stablehlo-opt",
         usage="%(prog)s [--PASS[=OPTION=VALUE] ...] [flags] [input]",
         description="Run passes, in the order given, on text or an artifact, and print the result.",
-        epilog=_list_passes(),
+        epilog=_list_passes,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument(
@@ -61,26 +63,28 @@ def _opt(arguments: Sequence[str]) -> int:
         parser.error("give either passes or --pass-pipeline, not both")
     # A mistake in it is reported once, before any reading.
     steps = pipeline.parse(options.pass_pipeline or ",".join(named))
-    format = outputs.format_named(options.output)
-    if format == "text" and options.emit_bytecode:
-        format = "bytecode"
-    if format != "text" and options.split_input_file:
+    is_binary = options.emit_bytecode or outputs.format_named(options.output) not in (None, "text")
+    if is_binary and options.split_input_file:
         parser.error("a binary file holds one program, so its input cannot be split")
+    destination = streams.destination(options.output, binary=is_binary)
+    job = partial(_rewrite, steps=steps, options=options)
+    return cases.for_each(options.input, destination, options.split_input_file, job)
+
+
+def _rewrite(
+    model: models.Model, steps: Sequence[pipeline.Step], options: argparse.Namespace
+) -> storage.Pieces:
+    format = outputs.format_for(model, options.output, options.emit_bytecode)
     # An artifact prints as StableHLO, but stays one where that is what is asked for.
     stays_vhlo = format != "text" or any(step.declared.name in TO_VHLO for step in steps)
-
-    def rewrite(model: models.Model) -> storage.Pieces:
-        version = model.program.vhlo_version
-        if model.members[0].stored.versioned and stays_vhlo:
-            is_known = model.target and model.target.opset in versions.ROWS
-            version = model.target if is_known else versions.CURRENT
-        if format == "text":  # It holds the main program alone.
-            model = models.Model.of(model.program)
-        model = models.mapped(model, lambda program: _run(program.in_vhlo(version), steps, options))
-        return outputs.encode(model, format, options)
-
-    destination = streams.destination(options.output, binary=format != "text")
-    return cases.for_each(options.input, destination, options.split_input_file, rewrite)
+    version = model.program.vhlo_version
+    if model.members[0].stored.versioned and stays_vhlo:
+        is_known = model.target and model.target.opset in versions.ROWS
+        version = model.target if is_known else versions.CURRENT
+    if format == "text":  # It holds the main program alone.
+        model = models.Model.of(model.program)
+    model = models.mapped(model, lambda program: _run(program.in_vhlo(version), steps, options))
+    return outputs.encode(model, format, flags.printing(options))
 
 
 def _run(
@@ -92,7 +96,7 @@ def _run(
         program = pipeline.apply(program, [step])
         if options.mlir_print_ir_after_all:
             heading = f"// -----// IR Dump After {step.declared.name} //----- //"
-            process.tell(f"{heading}\n{outputs.printed(program, options)}")
+            process.tell(f"{heading}\n{encoding.printed(program, flags.printing(options))}")
     return program
 
 

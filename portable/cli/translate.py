@@ -28,7 +28,7 @@ def make_parser() -> process.Parser:
         ("--interpret", _interpret, "run text or an artifact, and print the results"),
     ):
         jobs.add_argument(flag, dest="job", action="store_const", const=job, help=help)
-    parser.add_argument("--target", help=process.TARGET_HELP)
+    parser.add_argument("--target", action="append", help=process.TARGET_HELP)
     flags.add_writing(parser, ("flatbuffer", "bytecode"))
     parser.add_argument(
         "--print-stablehlo-version", action="store_true", help="first print the artifact's target"
@@ -65,17 +65,20 @@ def _translate(arguments: Sequence[str]) -> int:
 
 def _serialize(options: argparse.Namespace) -> int:
     from portable import models, storage
-    from portable.api import pipeline, reading
+    from portable.api import formats, pipeline, reading
+    from portable.api import options as api_options
     from portable.cli import streams, terminal
 
-    implied = "bytecode" if pipeline.named_format(options.output) == "bytecode" else "flatbuffer"
-    how = flags.writing_options(options, implied).checked(pipeline.ARTIFACT_FORMATS)
+    named = formats.named(options.output)
+    format = options.format or (named if named in formats.BINARY_FILES else "flatbuffer")
+    how = api_options.of(options.target, format=format, **flags.writing_keywords(options))
     destination = streams.destination(options.output, binary=True)
     with terminal.showing_progress():
         data, name = streams.read(options.input)
         with naming(name):
             program = reading.read_program(data, name)
-            storage.write(destination, pipeline.artifact(models.Model.of(program), how))
+            pieces = pipeline.artifact(models.Model.of(program), how)
+            storage.write(destination, pieces, storage.located(streams.source(options.input)))
     return 0
 
 
@@ -84,17 +87,18 @@ def _deserialize(options: argparse.Namespace) -> int:
     from portable.api import reading
     from portable.cli import outputs, streams, terminal
 
-    format = outputs.format_named(options.output)
-    destination = streams.destination(options.output, binary=format != "text")
-    source = streams.source(options.input)
+    is_binary = outputs.format_named(options.output) not in (None, "text")
+    destination = streams.destination(options.output, binary=is_binary)
+    source, printing = streams.source(options.input), flags.printing(options)
     with terminal.showing_progress(), naming(storage.name_of(source)):
         loaded = reading.read_artifact(source)
+        format = outputs.format_for(loaded, options.output)
         model = models.Model.of(loaded.program) if format == "text" else loaded
         programs = [program.in_vhlo(None) for program in model.programs]
         if options.strip_debuginfo:
-            options.mlir_print_debuginfo = False
+            printing = printing._replace(debug_info=False)
             programs = [program.without_locations() for program in programs]
-        pieces = outputs.encode(model.with_programs(programs), format, options)
+        pieces = outputs.encode(model.with_programs(programs), format, printing)
     if options.print_stablehlo_version:
         # Upstream's line, which scripts look for.
         line = (
@@ -104,7 +108,7 @@ def _deserialize(options: argparse.Namespace) -> int:
             pieces = [ir.to_bytes(line), *pieces]
         else:
             streams.write_text("-", line)
-    storage.write(destination, pieces)
+    storage.write(destination, pieces, loaded.place)
     return 0
 
 
@@ -115,7 +119,7 @@ def _interpret(options: argparse.Namespace) -> int:
     from portable.formats import text
 
     results.check_destination("-o", options.output)
-    if outputs.format_named(options.output) != "text":
+    if outputs.format_named(options.output) not in (None, "text"):
         raise PortableError("bad-option", "results are text, but -o names a binary program")
     spelled = options.args
     if spelled.startswith("@"):

@@ -8,18 +8,19 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from portable import models, storage
-from portable.api import pipeline, storing
+from portable.api import formats, pipeline, storing
+from portable.api import options as api_options
+from portable.api.options import Options
 from portable.errors import PortableError, collecting_warnings
 from portable.models import discovery
 from portable.reports.problems import Problem
 from portable.reports.render.sheets import Row, Sheet
 from portable.storage import File, places
 from portable.storage.mirrors import Mirror
+from portable.targets.parsing import Names, Spelled
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
-
-_SUFFIXES = {"flatbuffer": ".shlo", "bytecode": ".mlirbc", "text": ".mlir"}
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ class ConvertReport:
 def convert_all(
     folder: places.Path,
     out_folder: places.Path,
-    target: str | None = None,
+    target: Spelled | None = None,
     *,
     executor: Executor | None = None,
     format: str | None = None,
@@ -62,45 +63,50 @@ def convert_all(
     expand: bool = False,
     compress_weights: bool = False,
     strip_shardings: bool = False,
+    platform: Names = None,
+    allow_custom_calls: Names = None,
 ) -> ConvertReport:
     """`convert` each model in a tree, to the same name and format in `out_folder`.
 
     With `format`, names get its suffix. A failed model is a row of the report, not an exception.
     """
-    options = pipeline.Options(
-        format, None, allow_other_dialects, strip_debuginfo, expand, None, compress_weights
-    )._replace(strip_shardings=strip_shardings)
-    options = options.aimed("current" if target is None else target).checked(pipeline.FORMATS)
-    options = options._replace(keeps_target=target is None, keeps_dialects=True)
-    return mirror(folder, out_folder, target, options, executor)
+    how = api_options.of(
+        target,
+        format=format,
+        allow_other_dialects=allow_other_dialects,
+        strip_debuginfo=strip_debuginfo,
+        expand=expand,
+        compress_weights=compress_weights,
+        strip_shardings=strip_shardings,
+        platform=platform,
+        allow_custom_calls=allow_custom_calls,
+        keeps_dialects=True,
+    )
+    return mirror(folder, out_folder, how, executor)
 
 
 def mirror(
-    folder: places.Path,
-    out_folder: places.Path,
-    target: str | None,
-    options: pipeline.Options,
-    executor: Executor | None,
+    folder: places.Path, out_folder: places.Path, options: Options, executor: Executor | None
 ) -> ConvertReport:
     tree = Mirror(folder, out_folder, discovery.FINDER)
-    outputs = [_renamed(member, options.format) for member in tree.members]
+    outputs = [_renamed(member, options.output.format) for member in tree.members]
     jobs = [
         (File.at(tree.source.place_of(member)), File.at(tree.output.place_of(output)), contested)
         for member, output, contested in zip(tree.members, outputs, tree.contested(outputs))
     ]
     with tree.making(outputs):
         rows = storage.map_files(partial(_convert, options), jobs, executor)
-    return ConvertReport(all(rows), target, rows)
+    return ConvertReport(all(rows), str(options.target) or None, rows)
 
 
 def _renamed(member: str, format: str | None) -> str:
-    if format not in _SUFFIXES or not member or pipeline.named_format(member) == format:
+    if format is None or not member or formats.named(member) == format:
         return member
     stem = member[:-1] if member.endswith("/") else os.path.splitext(member)[0]
-    return stem + _SUFFIXES[format]
+    return stem + ("/" if formats.FORMATS[format].is_folder else formats.FORMATS[format].suffix)
 
 
-def _convert(options: pipeline.Options, job: tuple[File, File, bool]) -> FileConversion:
+def _convert(options: Options, job: tuple[File, File, bool]) -> FileConversion:
     source, output, is_contested = job
     try:
         if is_contested:
@@ -108,9 +114,11 @@ def _convert(options: pipeline.Options, job: tuple[File, File, bool]) -> FileCon
             raise PortableError("io", reason, source.name, "Rename or remove one of them.")
         with collecting_warnings() as notes, output.naming(), source.naming():
             model = models.read(source.source, source.name)
-            format = options.format or _kept_format(model, output.name)
-            packs = options.compress_weights and format == "flatbuffer"
-            how = options._replace(format=format, compress_weights=packs)
+            format = options.output.format or _kept_format(model, output.name)
+            packs = options.output.compress_weights and format == "flatbuffer"
+            how = options._replace(
+                output=options.output._replace(format=format, compress_weights=packs)
+            )
             pipeline.write(model, storage.path_of(output.source), how)
     except PortableError as error:
         return FileConversion(source.name, False, output.name, error=Problem.of(error))
@@ -123,7 +131,7 @@ def _kept_format(model: models.Model, name: str) -> str:
     """A framework's file stays one under any name, and so does a program whose name says none."""
     if model.format in models.KINDS:
         return model.format
-    return pipeline.named_format(name) or model.format
+    return formats.named(name) or model.format
 
 
 def sheet(report: ConvertReport) -> Sheet:

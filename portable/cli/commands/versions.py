@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import argparse
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from portable import versions
 from portable.cli import flags, streams
-from portable.runtimes import listing, table
+from portable.targets import families, table
+from portable.targets.release import FAILURES, Release
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,6 +17,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    releases = [release for name in families.NAMES for release in table.releases(name)]
+    if options.json:
+        streams.print_json(_document(releases))
+    else:
+        streams.print_lines([*_version_lines(), "", *_release_lines(releases)])
+    return 0
+
+
+def _document(releases: Sequence[Release]) -> dict[str, Any]:
     rows = [
         {
             "version": str(version),
@@ -22,25 +34,40 @@ def run(options: argparse.Namespace) -> int:
             "bytecode_format": row.bytecode_format,
             "adds": row.adds,
             "windows": [name for name, target in versions.WINDOWS.items() if target == version],
-            "jaxlib": _builds(version),
+            **{
+                name: [r.version for r in table.releases(name) if r.reads.opset == version]
+                for name in families.NAMES
+            },
         }
         for version, row in versions.ROWS.items()
     ]
-    if options.json:
-        windows = {name: str(target) for name, target in versions.WINDOWS.items()}
-        ends = {"minimum": str(versions.MINIMUM), "current": str(versions.CURRENT)}
-        streams.print_json(
-            {**ends, "windows": windows, "versions": rows, "runtimes": listing.rows()}
-        )
-        return 0
-    lines = [f"{'Version':9}{'Date':15}Adds"]
+    return {
+        "minimum": str(versions.MINIMUM),
+        "current": str(versions.CURRENT),
+        "windows": {name: str(target) for name, target in versions.WINDOWS.items()},
+        "versions": rows,
+        "runtimes": [release.document for release in releases],
+    }
+
+
+def _version_lines() -> Iterator[str]:
+    yield f"{'Version':9}{'Date':15}Adds"
     for version, row in versions.ROWS.items():
         date = row.date if row.exact_date else f"by {row.date}"
-        lines.append(f"{version!s:9}{date:15}{row.adds}".rstrip())
-    named = ", ".join(f"{name} = {target}" for name, target in versions.WINDOWS.items())
-    streams.print_lines([*lines, "", f"Windows: {named}", "", *listing.lines()])
-    return 0
+        yield f"{version!s:9}{date:15}{row.adds}".rstrip()
+    yield ""
+    yield "Windows: " + ", ".join(
+        f"{name} = {version}" for name, version in versions.WINDOWS.items()
+    )
 
 
-def _builds(version: versions.Version) -> list[str]:
-    return [r.version for r in table.of_package("jaxlib") if r.target.opset == version]
+def _release_lines(releases: Sequence[Release]) -> Iterator[str]:
+    yield f"{'Runtime':20}{'StableHLO':11}{'Loads':23}Features that fail (--json names them)"
+    for release in releases:
+        family = families.of(release)
+        loads = (
+            f"{family.wrapper}, bytecode" if family.loads(family.wrapper, release) else "bytecode"
+        )
+        failing = sum(verdict in FAILURES for verdict in release.features.values())
+        name = f"{release.family}=={release.version}"
+        yield f"{name:20}{release.stablehlo!s:11}{loads:23}{failing} of {len(release.features)}"

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
-from functools import partial
 from typing import NamedTuple
 
 from portable import host, ir, versions
@@ -12,7 +10,6 @@ from portable.errors import PortableError
 from portable.passes import chlo, foreign, partitioning, pipeline
 from portable.passes.expansion import (
     arithmetic,
-    asynchrony,
     batching,
     calls,
     collectives,
@@ -20,10 +17,10 @@ from portable.passes.expansion import (
     locations,
     reductions,
 )
+from portable.passes.expansion.expander import Consumer, Expander
 from portable.passes.expansion.step import Step
 from portable.passes.legalize import arith, mhlo, producers, shape_dialect, variables
 from portable.passes.registry import Option, register
-from portable.passes.rules import Builder, Replacement, Rule, Rules
 from portable.versions import OTHER_DIALECTS, Version
 
 STEPS = (
@@ -60,21 +57,19 @@ class Rewrite(NamedTuple):
 def expand(
     program: ir.Program,
     target: Version,
-    unfit: Collection[ir.Form] = (),
-    remedies: Iterable[Step] = (),
+    consumer: Consumer | None = None,
     lower_shardy: bool = False,
 ) -> tuple[ir.Program, list[Rewrite]]:
     """Legalize CHLO and shape computations, and rewrite what is too new for `target`.
 
-    An op of an `unfit` form is rewritten whatever the target, and first offered to `remedies`.
+    What a `consumer` lacks is rewritten whatever the target.
     """
     module, lowered = program.root, partitioning.Log()
     if lower_shardy or target < OTHER_DIALECTS:
         module, lowered = partitioning.lower(program, target)
     module = foreign.checked(module)
     constants = Step(variables.rules(module), None, "a constant")
-    steps = (*_DIALECT_STEPS, constants, *remedies, *STEPS)
-    expander = _Expander(module, target, steps, unfit)
+    expander = Expander(module, target, (*_DIALECT_STEPS, constants, *STEPS), consumer)
     expanded = producers.remove_leftovers(expander.run(module))
     counts = Counter(expander.log)
     counts.update({(*key, False): n for key, n in lowered.items()})
@@ -100,47 +95,5 @@ def expand_for_target(module: ir.Op, target: str) -> ir.Op:
         reason = "stablehlo-compatibility-expander needs a target"
         raise PortableError("bad-option", reason, hint="Pass target=X.Y.Z.")
     version = versions.parse_target(target) or versions.MINIMUM
-    expanded = _Expander(module, version, STEPS).run(module)
+    expanded = Expander(module, version, STEPS).run(module)
     return locations.narrow_ranges(expanded) if version < locations.RANGES_SINCE else expanded
-
-
-class _Expander(Builder):
-    may_keep = True  # The writer then lists the op, with all else that is in the way.
-
-    def __init__(
-        self, module: ir.Op, target: Version, steps: Iterable[Step], unfit: Collection[ir.Form] = ()
-    ) -> None:
-        super().__init__(Rules())
-        self._target, self._unfit = target, unfit
-        self.log: list[tuple[str, str, bool]] = []
-        """For each replaced op: its name, what it became, and whether that may round."""
-        for step in (*collectives.mesh_steps(module), *steps):
-            if step.since is None or target < step.since or unfit:
-                for name, rules in step.rules.by_name.items():
-                    for rule in rules:
-                        self.rules(name)(partial(self._logged, step, rule))
-        lacks_async = target < asynchrony.SINCE or any("async_" in form.name for form in unfit)
-        self._synchronous = asynchrony.pairs(module) if lacks_async else set()
-
-    def _logged(self, step: Step, rule: Rule, b: Builder, op: ir.Op) -> Replacement:
-        if step.since and step.since <= self._target and op.form not in self._unfit:
-            return None
-        if (replacement := rule(b, op)) is not None:
-            self.log.append((op.name, step.became, step.may_round))
-        return replacement
-
-    def rewrite(self, op: ir.Op) -> Sequence[ir.Value] | None:
-        start = len(self.log)
-        if (replacement := super().rewrite(op)) is None:
-            del self.log[start:]  # What a rule did before it gave up is not in the program.
-        return replacement
-
-    def visit(self, op: ir.Op) -> Sequence[ir.Value]:
-        if op not in self._synchronous:
-            return super().visit(op)
-        operands = [self.values[value] for value in op.operands]
-        if not op.regions:
-            self.log.append((op.name, "the result of its async_start's body", False))
-            return operands
-        self.log.append((op.name, "its body, run in place", False))
-        return self.inline(op.regions[0], operands)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from portable import ir, limits, opset
-from portable.ir import arrays
 from portable.opset import meshes
 from portable.opset.constraints import Broken
 from portable.passes.expansion.step import Steps
@@ -28,6 +27,8 @@ def several_operands(b: Builder, op: ir.Op) -> Sequence[ir.Value] | None:
 
 def _groups(op: ir.Op) -> list[list[int]]:
     """Of an op that has one operand and a fixed root, without the -1 that pads them; else none."""
+    from portable.ir import arrays
+
     table = op.form.get("replica_groups", ir.DenseAttr)
     if not table or len(op.operands) != 1 or op.form.flag("has_dynamic_root"):
         return []

@@ -1,0 +1,41 @@
+"""Ops and attributes that only say in another way what plainer ops do."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from portable import ir
+from portable.passes import matching, shapes
+from portable.passes.expansion.step import step
+from portable.passes.rules import Builder
+
+
+@step("custom_call", "nothing, as it was only a hint")
+def without_hint(b: Builder, op: ir.Op) -> ir.Value | None:
+    target = op.form.string("call_target_name")
+    if not isinstance(op.type, ir.TensorType):
+        return None
+    if target == "AllocateBuffer" and op.type.is_static:  # Any contents will do.
+        return shapes.zeros(b, op.shape, op.element)
+    hints = op.form.get("mhlo.frontend_attributes", ir.DictAttr) or ir.NO_ATTRIBUTES
+    stays = hints.get("_xla_buffer_placement") is ir.StringAttr("device")
+    is_hint = target == "LayoutConstraint" or (target == "annotate_device_placement" and stays)
+    return op.operands[0] if is_hint and op.operands else None
+
+
+@step("convolution", "the same op on a reversed kernel")
+def reversed_kernel(b: Builder, op: ir.Op) -> Sequence[ir.Value] | None:
+    spatial = op.form.struct("dimension_numbers").integers("kernel_spatial_dimensions")
+    flags = op.form.integers("window_reversal", ())
+    axes = [axis for axis, is_reversed in zip(spatial, flags) if is_reversed]
+    if not axes:
+        return None
+    kernel = b.op("reverse", op.operands[1], dimensions=axes)
+    return b.restate(op, op.operands[0], kernel, window_reversal=None)
+
+
+@step("set_dimension_size", "nothing, as the type has that size")
+def without_known_size(b: Builder, op: ir.Op) -> ir.Value | None:
+    operand, size = op.operands
+    is_known = matching.splat(size) == operand.shape[op.form.integer("dimension")]
+    return shapes.cast(b, operand, op.type) if is_known else None

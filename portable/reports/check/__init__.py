@@ -1,0 +1,1 @@
+"""`check`: whether models run on a target, and where else they do."""
