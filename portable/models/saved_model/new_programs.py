@@ -47,8 +47,9 @@ class NewProgram(NamedTuple):
 
     @property
     def output_types(self) -> list[Type]:
+        types = self.signature.results
         pairs = zip(self.interface.outputs, self.interface.results)
-        return [_type_of(leaf, self.signature.results[result]) for leaf, result in pairs]
+        return [_type_of(leaf, types[result]) for leaf, result in pairs]
 
     def add_to(
         self, builder: Builder, inputs: Sequence[Tensor], weights: dict[str, Tensor]
