@@ -102,7 +102,7 @@ SQUARE, M = np.float64([[4, 9], [2, 5]]), "2x2xf64"
 
 
 def test_the_older_form_has_options_and_sizes_as_operands():
-    for lower, factor, info in (1, [[2, 9], [1, 2]], 0), (0, [[2, 4.5], [2, np.nan]], 2):
+    for lower, factor, info in (1, [[2, 9], [1, 2]], 0), (0, [[2, 4.5], [2, 0]], 2):
         operands = [*scalars(lower, 1, 2), SQUARE]
         results = run(column_major("lapack_dpotrf", operands, [M, "i32"]), *operands)
         np.testing.assert_equal(results, [factor, info])

@@ -2,10 +2,6 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Sequence
-
-from portable import ir
 from portable.errors import PortableError
 from portable.interpreter.machine import Call
 from portable.interpreter.numerics import integers, zeros
@@ -13,9 +9,7 @@ from portable.interpreter.registry import kernel
 from portable.interpreter.scheduler import Task
 from portable.interpreter.values import Value
 from portable.ir.arrays import Array
-
-# LLVM's `formatv`: `{{` is a brace, and `{0}`, `{0,8}` or `{0:d}` is the first value.
-MESSAGE_FIELD = re.compile(r"\{\{|\{(-?\d{1,9})(?:[,:][^{}]*)?\}")
+from portable.opset.assertions import assertion_message
 
 
 @kernel("func.call", role="passes")
@@ -30,7 +24,7 @@ def composite(call: Call, *operands: Value) -> Task:
 
 @kernel("@AllocateBuffer", role="passes")
 def allocate_buffer(call: Call) -> Array:
-    """JAX's `empty`, whose elements are left open."""
+    """This is JAX's `empty`, whose elements are left open."""
     return zeros(call.form.result().shape, call.dtype())
 
 
@@ -40,14 +34,3 @@ def shape_assertion(call: Call, holds: Array, *inputs: Array) -> list[Value]:
         return []
     values = [", ".join(map(str, integers(x))) for x in inputs]
     raise PortableError("shape-assertion", assertion_message(call.form, values))
-
-
-def assertion_message(form: ir.Form, values: Sequence[str]) -> str:
-    def filled(field: re.Match[str]) -> str:
-        if field[1] is None:
-            return "{"
-        return values[int(field[1])] if 0 <= int(field[1]) < len(values) else field[0]
-
-    return MESSAGE_FIELD.sub(
-        filled, form.string("error_message", "a shape assertion does not hold")
-    )

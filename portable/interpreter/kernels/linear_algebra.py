@@ -17,13 +17,13 @@ def _transposed(a: Array) -> Array:
 
 
 def lower_factor(a: Array) -> Array:
-    """Factor the lower triangle. The result is NaN from the first pivot that is not positive."""
+    """Factor the lower triangle. A pivot that is not positive leaves a zero on the diagonal."""
     factor = np.zeros(a.shape, a.dtype)
     for j in range(a.shape[-1] if a.size else 0):
         known = factor[..., j:, :j] @ factor[..., j, :j, np.newaxis].conj()
         column = a[..., j:, j] - known[..., 0]
         square = column[..., :1].real
-        pivot = np.sqrt(np.where(square > 0, square, np.nan))
+        pivot = np.sqrt(np.where(square <= 0, 0, square))
         factor[..., j:, j] = column / pivot
         factor[..., j, j] = pivot[..., 0]
     return factor
@@ -34,7 +34,7 @@ def cholesky(call: Call, a: Array) -> Array:
     """Read one triangle. The other is zero, and the factor is NaN if there is none."""
     lower = call.form.flag("lower")
     factor = lower_factor(to_double(a if lower else _transposed(a)))
-    failed = np.isnan(factor).any(axis=(-1, -2), keepdims=True)
+    failed = ~(factor.diagonal(0, -2, -1).real > 0).all(axis=-1)[..., np.newaxis, np.newaxis]
     factor = np.tril(np.where(failed, np.nan, factor))
     return convert(factor if lower else _transposed(factor), call.dtype())
 

@@ -31,6 +31,9 @@ RULES = Rules(EXACT, APPROXIMATE)
 
 
 class _Legalizer(Builder):
+    def needs_visit(self, form: ir.Form) -> bool:
+        return form.dialect == "chlo"
+
     def keep(self, op: ir.Op) -> Sequence[ir.Value]:
         if op.form.dialect == "chlo":
             raise op.error("pass-failed", "it has no StableHLO equivalent")

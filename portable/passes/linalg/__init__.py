@@ -1,7 +1,7 @@
 """A device's library calls, written for a target that lacks them.
 
 Both entry points are rules. `has(name)` tells whether every release of the target runs a family of
-custom calls, such as `Qr` or `lapack_?getrf_ffi`, or an op, such as `stablehlo.cholesky`.
+custom calls, such as `Qr` or `lapack_?getrf_ffi`, or an op.
 """
 
 from __future__ import annotations

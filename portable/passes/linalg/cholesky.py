@@ -1,8 +1,9 @@
-"""Cholesky's factorisation, `a = uᴴ u`."""
+"""Cholesky's factorisation, `a = uᴴ u`.
+
+XLA's `cholesky` is four times slower on the CPU, and lets a NaN spoil the rows before its own.
+"""
 
 from __future__ import annotations
-
-import math
 
 from portable.passes.linalg.matrices import (
     PANEL,
@@ -17,7 +18,7 @@ from portable.passes.tensor import Size, Span, Tensor, fori, sqrt, where
 
 
 def upper_factor(a: Tensor) -> Tensor:
-    """Read the upper triangle. The factor is NaN from the first pivot that is not positive."""
+    """Read the upper triangle. A pivot that is not positive leaves a zero on the diagonal."""
     n = a.shape[-1]
     if is_one_panel(n):
         return _factor_rows(a, 0)
@@ -40,7 +41,7 @@ def _factor_rows(panel: Tensor, start: Size) -> Tensor:
         i, k = rows(panel), columns(panel) - start
         row = panel[..., Span(j, 1), :]
         square = row[..., Span(j + start, 1)].real
-        pivot = sqrt(where(square > 0, square, math.nan))
+        pivot = sqrt(where(square <= 0, 0, square))
         row = where(k > j, row / pivot, where(k.eq(j), pivot, 0))
         multipliers = row[..., Span(start, height)].H
         return [where(i > j, panel - multipliers * row, where(i.eq(j), row, panel))]

@@ -1,32 +1,39 @@
 """Eigenvalues of Hermitian matrices, and singular values, by Jacobi's rotations.
 
-In round `r` of a sweep, row `i` is paired with row `(r - i) mod n`, and all pairs turn at once.
-After `n` rounds each two rows have met once. No row changes its place.
+The rows are split into panels. A round finds, for all panels at once, the rotations among each
+one's rows, applies them as one product, and then moves half of each panel on to the next. After a
+sweep of such rounds each two rows have met, and each row is back in its place.
 """
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from portable import ir
 from portable.passes.chlo.elementary import hypot
 from portable.passes.linalg.matrices import (
+    PANEL,
     columns,
     diagonal,
+    filling,
     identity,
+    is_one_panel,
     norm,
+    padded,
     rows,
     scale_for,
     squared,
     times,
 )
 from portable.passes.tensor import (
+    Size,
     Tensor,
     fori,
     full,
     iota,
+    maximum,
     sort,
     sqrt,
     take,
@@ -39,9 +46,11 @@ _MOST_SWEEPS = 40
 _HEADROOM = 2.0**32
 """A matrix is scaled up as far as leaves this room for its sums, so that small entries survive."""
 
+_Turn: TypeAlias = Callable[[Tensor], Tensor]
+
 
 class _Rotation(NamedTuple):
-    """For each row: `x` becomes `cosine x - sine x[partner]`."""
+    """Each row `x` becomes `cosine x - sine x[partner]`."""
 
     partner: Tensor
     sine: Tensor
@@ -50,9 +59,8 @@ class _Rotation(NamedTuple):
     gain: Tensor
     """The row's diagonal entry grows by this much."""
 
-    def turn_rows(self, x: Tensor) -> Tensor:
-        change = times(x, self.versine[..., None]) + self.sine[..., None] * take(x, self.partner)
-        return x - change
+    def change(self, x: Tensor) -> Tensor:
+        return -(times(x, self.versine[..., None]) + self.sine[..., None] * take(x, self.partner))
 
 
 def _is_coupled(entry: Tensor, own: Tensor, other: Tensor, tolerance: float) -> Tensor:
@@ -75,28 +83,75 @@ def _rotation(partner: Tensor, own: Tensor, entry: Tensor) -> _Rotation:
     return _Rotation(partner, tangent / secant, versine, -(tangent * entry.conj()).real)
 
 
-def _sweep_until_diagonal(
-    matrix: Callable[[Tensor], Tensor],
-    tolerance: float,
-    turn: Callable[..., list[Tensor]],
-    *state: Tensor,
-) -> list[Tensor]:
-    """Repeat `state = turn(partner, *state)` until `matrix(state[0])` is diagonal."""
+def _rotations(g: Tensor) -> Tensor:
+    """Turn each two rows of a Hermitian `g` once. Give the rotations' product less the identity.
 
-    def is_unfinished(sweeps: Tensor, x: Tensor, *_: Tensor) -> Tensor:
+    In step `r`, row `i` is paired with row `(r - i) mod n`, and all pairs turn together.
+    """
+    n = g.shape[-1]
+
+    def step(r: Tensor, g: Tensor, own: Tensor, product: Tensor) -> list[Tensor]:
+        partner = (r + n - iota(g.b, own.shape, -1)) % n
+        rotation = _rotation(partner, own, take(g, partner[..., None])[..., 0])
+        g = (g + rotation.change(g)).H
+        product += rotation.change(product + identity(g, n, n))
+        return [g + rotation.change(g), own + rotation.gain, product]
+
+    return fori(n, step, g, diagonal(g).real, g.like(0))[2]
+
+
+def _width(n: Size) -> Size:
+    return n if is_one_panel(n) else PANEL
+
+
+def _panels(x: Tensor) -> Tensor:
+    *batch, m, n = x.shape
+    return x.reshape(*batch, m // _width(m), _width(m), n)
+
+
+def _next_round(x: Tensor) -> Tensor:
+    """Move the halves of the panels as players move in a round-robin tournament."""
+    m, size = x.shape[-2], PANEL // 2
+    if is_one_panel(m):
+        return x
+    row = iota(x.b, x.shape[:-1], -1)
+    half = row // size
+    for_upper = where(half.eq(2), 1, maximum(half - 2, 0))
+    for_lower = where(half.eq(m // size - 1), maximum(half - 1, 1), half + 2)
+    return take(x, where((half % 2).eq(0), for_upper, for_lower) * size + row % size)
+
+
+def _turning(blocks: Tensor) -> _Turn:
+    """Make the function that plays one round on a matrix's rows, given each panel's block."""
+    change = _rotations(blocks)
+    return lambda x: _next_round(x + (change @ _panels(x)).reshape(*x.shape))
+
+
+def _sweep(play: Callable[..., list[Tensor]], *state: Tensor) -> list[Tensor]:
+    m = state[0].shape[-2]
+    if is_one_panel(m):
+        return play(*state)
+    return fori(2 * (m // PANEL) - 1, lambda _, *state: play(*state), *state)
+
+
+def _until_diagonal(
+    matrix: _Turn, sweep: Callable[..., list[Tensor]], *state: Tensor
+) -> list[Tensor]:
+    """Repeat `state = sweep(*state)` until `matrix(state[0])` is diagonal."""
+
+    def is_unfinished(x: Tensor) -> Tensor:
         g = matrix(x)
         own = diagonal(g).real
-        is_coupled = _is_coupled(g, own[..., None], own[..., None, :], tolerance)
-        return (is_coupled & rows(g).ne(columns(g))).any(range(g.rank)) & (sweeps < _MOST_SWEEPS)
+        # This is laxer than the rotations' own test, since their sums round differently.
+        is_coupled = _is_coupled(g, own[..., None], own[..., None, :], 4 * g.epsilon)
+        return (is_coupled & rows(g).ne(columns(g))).any(range(g.rank))
 
-    def play(round: Tensor, x: Tensor, *others: Tensor) -> list[Tensor]:
-        n = x.shape[-2]
-        return turn((round + n - iota(x.b, x.shape[:-1], -1)) % n, x, *others)
+    def step(sweeps_left: Tensor, *state: Tensor) -> list[Tensor]:
+        made = sweep(*state)
+        return [where(is_unfinished(made[0]), sweeps_left - 1, 0), *made]
 
-    def sweep(sweeps: Tensor, *state: Tensor) -> list[Tensor]:
-        return [sweeps + 1, *fori(state[0].shape[-2], play, *state)]
-
-    return while_loop(is_unfinished, sweep, full(state[0].b, [], 0, ir.I32), *state)[1:]
+    most = full(state[0].b, [], _MOST_SWEEPS, ir.I32)
+    return while_loop(lambda sweeps_left, *_: sweeps_left > 0, step, most, *state)[1:]
 
 
 def _power_of_two(x: float) -> float:
@@ -110,18 +165,23 @@ def eigh(a: Tensor, ordered: bool) -> tuple[Tensor, Tensor]:
     Unless they are `ordered` upwards, those of a block on the diagonal stay in its place.
     """
 
-    def turn(partner: Tensor, a: Tensor, own: Tensor, vh: Tensor) -> list[Tensor]:
-        rotation = _rotation(partner, own, take(a, partner[..., None])[..., 0])
-        own += rotation.gain
-        a = rotation.turn_rows(rotation.turn_rows(a).H)
-        is_cleared = columns(a).eq(partner[..., None])
-        a = where(rows(a).eq(columns(a)), own[..., None], where(is_cleared, 0, a))
-        return [a, own, rotation.turn_rows(vh)]
+    def play(a: Tensor, vh: Tensor) -> list[Tensor]:
+        width = _width(a.shape[-1])
+        shape = [*a.shape[:-1], width]
+        in_panel = iota(a.b, shape, -2) // width * width + iota(a.b, shape, -1)
+        turn = _turning(_panels(take(a, in_panel)))
+        return [turn(turn(a).H), turn(vh)]
 
+    def sweep(a: Tensor, vh: Tensor) -> list[Tensor]:
+        a, vh = _sweep(play, a, vh)
+        return [(a + a.H) * 0.5, vh]  # No rotation would remove what rounding has skewed.
+
+    n = a.shape[-1]
     scale = scale_for(a, (-2, -1), _power_of_two(a.largest) / _HEADROOM)
-    a = times(a, scale)
-    start = a, diagonal(a).real, identity(a, *a.shape[-2:])
-    _, values, vh = _sweep_until_diagonal(lambda a: a, a.epsilon, turn, *start)
+    more = 0 if is_one_panel(n) else filling(n)
+    a = padded(times(a, scale), more, more)
+    a, vh = _until_diagonal(lambda a: a, sweep, a, identity(a, *a.shape[-2:]))
+    values, vh = diagonal(a).real[..., :n], vh[..., :n, :n]
     if ordered:
         values, order = sort(values, iota(a.b, values.shape, -1))
         vh = take(vh, order)
@@ -135,14 +195,17 @@ def orthogonal_rows(a: Tensor, with_turns: bool) -> tuple[Tensor, Tensor, Tensor
     if asked for, the unitary matrix by which `a` was multiplied.
     """
 
-    def turn(partner: Tensor, x: Tensor, *turns: Tensor) -> list[Tensor]:
-        rotation = _rotation(partner, squared(x).sum(-1), (x * take(x, partner).conj()).sum(-1))
-        return [rotation.turn_rows(y) for y in (x, *turns)]
+    def gram(x: Tensor) -> Tensor:
+        return x @ x.H
 
-    scale = scale_for(a, (-2, -1), _power_of_two(math.sqrt(a.largest / _HEADROOM)))
+    def play(x: Tensor, *turns: Tensor) -> list[Tensor]:
+        return list(map(_turning(gram(_panels(x))), (x, *turns)))
+
     m = a.shape[-2]
+    scale = scale_for(a, (-2, -1), _power_of_two(math.sqrt(a.largest / _HEADROOM)))
     start = [times(a, scale), identity(a, m, m)] if with_turns else [times(a, scale)]
-    # The sums of a product and those of a round are rounded differently.
-    x, *turns = _sweep_until_diagonal(lambda x: x @ x.H, 4 * a.epsilon, turn, *start)
+    start = [padded(x, 0 if is_one_panel(m) else filling(m), 0) for x in start]
+    finished = _until_diagonal(gram, lambda *state: _sweep(play, *state), *start)
+    x, *turns = [x[..., :m, :] for x in finished]
     negated, order = sort(-norm(x, -1)[..., 0], iota(a.b, x.shape[:-1], -1))
     return abs(negated) / scale[..., 0], take(x, order), take(turns[0], order) if turns else None

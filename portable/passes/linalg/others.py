@@ -6,7 +6,6 @@ import math
 from collections.abc import Callable
 
 from portable import ir
-from portable.interpreter.kernels.library import fourier
 from portable.opset.library_decoder import Misread
 from portable.passes import matching
 from portable.passes.chlo import gamma_functions
@@ -40,6 +39,8 @@ def gamma(call: Call) -> Results:
 
 def fft(call: Call) -> Results | None:
     """StableHLO transforms up to three last axes, whose lengths are static."""
+    from portable.interpreter.kernels.library import fourier  # It brings NumPy with it.
+
     x, type = call.main, call.decoded.results[0].type
     descriptor = matching.constant(call.operands["descriptor"].value)
     if descriptor is None or descriptor.is_splat:

@@ -32,12 +32,9 @@ _BAD_MATRIX = -4
 def potrf(call: Call, has: Has) -> Results:
     """The other triangle is kept."""
     a, lower = call.main, call.options["uplo"] == "L"
-    if has("stablehlo.cholesky"):
-        factor = a.elementwise("cholesky", a, lower=lower)
-    else:
-        factor = cholesky.upper_factor(a.T).T if lower else cholesky.upper_factor(a)
+    factor = cholesky.upper_factor(a.T).T if lower else cholesky.upper_factor(a)
     triangle = rows(a) >= columns(a) if lower else rows(a) <= columns(a)
-    return {"a": where(triangle, factor, a), "info": first_failure(~(diagonal(factor).real > 0))}
+    return {"a": where(triangle, factor, a), "info": first_failure(diagonal(factor).eq(0))}
 
 
 def right_hand_sides(call: Call) -> Tensor:
@@ -134,7 +131,7 @@ def _where_finite(a: Tensor, compute: Callable[[Tensor], Results]) -> Results:
 
 
 def syevd(call: Call, has: Has) -> Results:
-    """XLA's `Eigh` is not used: it is no faster, and keeps only half the digits of an f64."""
+    """XLA's `Eigh` is not used: it loses two more digits of an f32, and half of an f64's."""
 
     def compute(a: Tensor) -> Results:
         values, vectors = jacobi.eigh(a, call.options.get("ordered", True))

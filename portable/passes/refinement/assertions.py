@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from portable import ir
 from portable.errors import PortableError
-from portable.interpreter.kernels.calls import MESSAGE_FIELD, assertion_message
 from portable.ir.locations import describe
+from portable.opset.assertions import MESSAGE_FIELD, assertion_message
 from portable.passes import matching
 from portable.passes.rules import Builder, Replacement, Rules
 

@@ -29,7 +29,7 @@ def potrf(a: Array, uplo: str) -> dict[str, Array]:
     a = a if uplo == "L" else a.swapaxes(1, 2)
     factor = lower_factor(a)
     both = np.where(np.tri(a.shape[1], dtype=bool), factor, a)
-    info = _first(np.isnan(_diagonal(factor)))
+    info = _first(_diagonal(factor) == 0)
     return {"a": both if uplo == "L" else both.swapaxes(1, 2), "info": info}
 
 
