@@ -41,7 +41,7 @@ _FOREIGN = (
 
 
 def detect(data: memoryview) -> Format | None:
-    """None for other binary data: a framework's own file, or else one for `refusal`."""
+    """Gives None for other binary data: a framework's own file, or else one for `refusal`."""
     head = bytes(data[:512])
     if not head:
         raise PortableError("wrong-format", "the input is empty")
@@ -87,7 +87,8 @@ def _refuse_if_recoded(data: memoryview) -> None:
     is_signed = re.match(_RECODED_BYTECODE, start) or (b"\0SHLO" in start[:32] and len(start) > 400)
     # No artifact of any length is valid UTF-8, but the last character here may be cut.
     invalid = len(start) - len(start.decode(errors="ignore").encode())
-    if is_signed and not start.isascii() and invalid <= 3 * (len(data) > 4096):
+    may_be_cut = 3 if len(data) > 4096 else 0
+    if is_signed and not start.isascii() and invalid <= may_be_cut:
         raise _recoded("re-encoded as UTF-8 text")
     letters = start[:512].translate(None, b"\r\n-_+/=")
     if len(letters) >= 16 and letters.isalnum():

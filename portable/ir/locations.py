@@ -149,7 +149,7 @@ def distinct(roots: Iterable[Location]) -> tuple[list[Location], dict[Location, 
 
 
 def describe(location: Location) -> str:
-    """For a message: the innermost `file:line:column`, else the outermost name, else nothing."""
+    """Gives a message the innermost `file:line:column`, else the outermost name, else nothing."""
     name, seen, stack = "", set(), [location]
     while stack:
         location = stack.pop()

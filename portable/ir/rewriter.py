@@ -27,7 +27,7 @@ class Rewriter:
         self.block: list[Op] = []
         """The ops of the region being built."""
         self.location: Location = UNKNOWN
-        """That of the op being replaced, which the replacing ops take."""
+        """The new ops take this location, which is that of the op being replaced."""
         self._needs_visit: dict[Form, bool] = {}
 
     def run(self, op: Op) -> Op:

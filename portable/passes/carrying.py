@@ -105,7 +105,7 @@ def retyped(form: ir.Form, result_types: Sequence[ir.Type]) -> ir.Form:
 def restated(
     form: ir.Form, operand_types: tuple[ir.Type, ...], result_types: Iterable[ir.Type] | None
 ) -> ir.Form:
-    """For a rule's copy of an op. Shardings and layouts return in `carry`, if they still apply."""
+    """Makes the form of a rule's copy. Shardings and layouts return in `carry`, if they apply."""
     copy = form.replace(operand_types=operand_types, result_types=result_types)
     stale = [*_SHARDINGS, *_LAYOUTS] if copy is form else [*_SHARDINGS, *_LAYOUTS, _SHARDING_RULE]
     found = [name for name in stale if name in form.attributes]
@@ -113,7 +113,7 @@ def restated(
 
 
 def without_operands(form: ir.Form, dropped: Collection[int]) -> ir.Form:
-    """For a call or a custom call: its layouts, aliases and argument attributes follow suit."""
+    """Drops operands of a call or a custom call, with their layouts, aliases and attributes."""
     kept = [i for i in range(len(form.operand_types)) if i not in dropped]
     changes: Changes = {_SHARDING_RULE: None}
     for name in ("operand_layouts", "arg_attrs"):

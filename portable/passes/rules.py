@@ -21,7 +21,7 @@ def _full_name(name: str) -> str:
 
 
 class Rules:
-    """Rules by op name, tried in order. `@rules("add", "chlo.erf")` adds one; tables add up."""
+    """Holds rules by op name, in order. `@rules("add", "chlo.erf")` adds one; tables add up."""
 
     def __init__(self, *tables: Rules) -> None:
         self.by_name: dict[str, list[Rule]] = {}
@@ -55,7 +55,7 @@ class Builder(Rewriter):
         self._valid: set[ir.Form] = set()
         self._constants: dict[ir.DenseAttr, ir.Form] = {}
         self._started = ""
-        """While the body of an async_start is rewritten: the name of its one op."""
+        """While the body of an async_start is rewritten, this is the name of its one op."""
 
     def copy(
         self, op: ir.Op, regions: Iterable[ir.Region], result_types: Iterable[ir.Type] | None = None
@@ -121,7 +121,8 @@ class Builder(Rewriter):
         try:
             types = opset.infer(form, regions, operands) if types is None else types
             assert types is not None, f"{form.name} needs its result types"
-            self.check(form := form.replace(result_types=types))
+            form = form.replace(result_types=types)
+            self.check(form)
         except PortableError as error:
             raise _Unfit("pass-failed", f"an invalid {form.name}: {error.reason}") from None
         return self.emit(ir.Op(form, operands, tuple(regions), self.location))

@@ -12,6 +12,7 @@ from jaxlib.mlir import ir
 from jaxlib.mlir.dialects import stablehlo
 
 import portable
+from portable.interpreter.comparison import ACROSS_RUNTIMES, compare
 from tools.benchmark import measuring
 from tools.benchmark.jobs import TARGET
 
@@ -158,7 +159,9 @@ def start_up(bench):
 def interpreter(bench):
     sides = ("ours_run", "gpt2.mlir"), ("theirs_run", "gpt2.mlir")
     row = bench.pair("GPT-2-sized model", "interpreter, against compiled XLA", *sides, 1 / 5, 3)
-    np.testing.assert_allclose(*(np.fromfile(o, np.float32) for o in bench.outputs), atol=1e-3)
+    ours, theirs = (np.fromfile(output, np.float32) for output in bench.outputs)
+    if not (verdict := compare(ours, theirs, ACROSS_RUNTIMES)):
+        raise SystemExit(f"the interpreter differs from XLA: {verdict.text}")
     yield row
 
 

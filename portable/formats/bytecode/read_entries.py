@@ -47,7 +47,8 @@ class _Decoded(dict[int, T]):
             raise limits.NESTING.error()
         self._open.add(index)
         entry = Entry(data, entries, index)
-        if (value := self._decode(entry, dialect, code := entry.varint())) is None:
+        code = entry.varint()
+        if (value := self._decode(entry, dialect, code)) is None:
             raise Unknown(f"the {dialect} {self._table.what} with code {code}")
         entry.finish()
         self._open.remove(index)
@@ -71,7 +72,7 @@ class Entries:
         self._expanded = 0
 
     def name(self, index: int) -> str:
-        """The value of a string attribute. Most locations have one, so none is made for it."""
+        """Gives the value of a string attribute. Most locations have one, so none is made."""
         _, data, bounds, dialects = self.container.attributes
         try:
             start, size = bounds[index], bounds[index + 1] - bounds[index] - 1
@@ -83,7 +84,7 @@ class Entries:
         raise damaged("a name is not a string")
 
     def dictionary(self, numbers: Sequence[int]) -> ir.DictAttr:
-        """From a count, and the indices of so many names and values."""
+        """Takes a count, and the indices of so many names and values."""
         if not numbers or len(numbers) != 1 + 2 * numbers[0]:
             raise damaged("a dictionary does not have as many entries as it declares")
         named, characters = {}, 0
@@ -155,7 +156,7 @@ class Entry(Cursor):
         return tuple([ir.DYNAMIC if size == codes.DYNAMIC else size for size in sizes])
 
     def spelled(self, value: ir.Attribute | ir.Type) -> str:
-        """For the parts of a value that we hold as text."""
+        """Spells a part of a value that we hold as text."""
         spelling = text.print_value(value)
         self.entries.spend(len(spelling))
         return spelling

@@ -15,7 +15,7 @@ from portable.formats.bytecode.read_locations import ABSENT
 from portable.formats.bytecode.wire import Cursor, damaged
 
 NONE = -1
-"""For an op's attributes or properties, where it has none."""
+"""It stands for an op's attributes or properties, where it has none."""
 _USUAL_SIZE = 12
 _SMALL = 64
 _IR = wire.Section.IR.value
@@ -47,7 +47,7 @@ class _Heads:
         self.known: dict[bytes, _Known] = {}
         self.sizes: set[int] = set()
         self.size = 0
-        """That of the latest. No head starts with another, so a wrong size finds none."""
+        """The latest head's size. No head starts with another, so a wrong size finds none."""
 
 
 class Ops:
@@ -255,11 +255,9 @@ class Ops:
         cursor, types = self._cursor, list[int]()
         is_optional = self._format >= wire.OPTIONAL_ARGUMENT_LOCATIONS
         for _ in range(cursor.varint()):
-            type = cursor.varint()
-            types.append(type >> is_optional)
-            self.argument_locations.append(
-                cursor.varint() if type & 1 or not is_optional else ABSENT
-            )
+            type, has_location = cursor.flagged() if is_optional else (cursor.varint(), True)
+            types.append(type)
+            self.argument_locations.append(cursor.varint() if has_location else ABSENT)
         if self._format >= wire.USE_LIST_ORDERS and cursor.byte():
             self._skip_use_list_orders(len(types))
         return types

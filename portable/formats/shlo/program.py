@@ -11,7 +11,7 @@ from portable.formats import flatbuffer
 from portable.formats.shlo.schemas import PROGRAM, damaged
 
 Table: TypeAlias = Mapping[str, Sequence[int]]
-"""Columns, by their names in the schema."""
+"""It maps the names in the schema to their columns."""
 
 # The limit on a column's length, where it is not that on the rows of a table.
 _LIMITS = {
@@ -39,7 +39,7 @@ _COSTS = {
 
 
 def memory_of(tables: Mapping[str, Table]) -> int:
-    """An estimate of what loading these tables takes."""
+    """Estimates how many bytes it takes to load these tables."""
     return sum(
         cost * len(tables[table][column])
         for table, costs in _COSTS.items()
@@ -49,7 +49,10 @@ def memory_of(tables: Mapping[str, Table]) -> int:
 
 def pack(tables: Mapping[str, Table]) -> bytes:
     _check_limits(tables)
-    filled = {name: {c: items for c, items in t.items() if items} for name, t in tables.items()}
+    filled = {
+        name: {column: items for column, items in table.items() if items}
+        for name, table in tables.items()
+    }
     try:
         packed = b"".join(flatbuffer.write(PROGRAM, filled).pieces)
     except OverflowError:

@@ -7,16 +7,15 @@ from portable import lazy
 
 if TYPE_CHECKING:
     from portable.formats.text.encoding import decode
-    from portable.formats.text.locations import spell_in_full
-    from portable.formats.text.parsing import (
-        parse,
+    from portable.formats.text.fragments import (
         parse_attribute,
         parse_location,
         parse_stored_attribute,
         parse_stored_type,
         parse_type,
-        read,
     )
+    from portable.formats.text.locations import spell_in_full
+    from portable.formats.text.parsing import parse, read
     from portable.formats.text.printer import print_module, print_program
     from portable.formats.text.size import print_value
     from portable.formats.text.spelling import in_buffer, print_attribute
@@ -27,8 +26,9 @@ else:
         {
             "encoding": "decode",
             "locations": "spell_in_full",
-            "parsing": "parse parse_attribute parse_location "
-            "parse_stored_attribute parse_stored_type parse_type read",
+            "fragments": "parse_attribute parse_location "
+            "parse_stored_attribute parse_stored_type parse_type",
+            "parsing": "parse read",
             "printer": "print_module print_program",
             "size": "print_value",
             "streaming": "printed_pieces",

@@ -67,7 +67,7 @@ def _of_hex(data: memoryview, type: ir.TensorType) -> ir.DenseAttr:
 
 
 def _type_first(p: Reader, start: int) -> ir.Attribute:
-    """`dense<tensor<2xi8> : [1 : i8, 2 : i8]>`, in which each element is an attribute."""
+    """Parses `dense<tensor<2xi8> : [1 : i8, 2 : i8]>`, in which each element is an attribute."""
     type = constant_type(p)
     if not isinstance(type, ir.TensorType) or isinstance(type.element, ir.ForeignType):
         p.seek(start)
@@ -91,7 +91,7 @@ def _type_first(p: Reader, start: int) -> ir.Attribute:
 
 
 def parse_sparse(p: Reader) -> ir.DenseAttr:
-    """`sparse<indices, values> : type`, as the dense tensor that it stands for."""
+    """Parses `sparse<indices, values> : type`, as the dense tensor that it stands for."""
     p.advance()
     p.expect("<")
     literals: list[str] = []
@@ -210,7 +210,7 @@ def _is_decimal(text: str) -> bool:
 
 
 def hex_string(p: Reader) -> memoryview | None:
-    """The bytes of a `"0x…"` after the token. It can be most of the file, so it is never lexed."""
+    """Takes a `"0x…"` after the token. It can be most of the file, so it is never lexed."""
     text = p.text
     opening = re.compile(r'\s*+"0x').match(text, p.end)
     if opening is None:

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from portable import ir
 from portable.errors import PortableError
 from portable.formats.text import attributes, locations, types
+from portable.formats.text.fragments import ValueReader
 from portable.formats.text.lexer import SIMPLE_TENSOR, clipped
-from portable.formats.text.reader import Reader
 from portable.opset import OpDef
 
 _ALIAS_IN_BRACKETS = re.compile(r"\((#[a-z]\w*+)\)", re.ASCII).match
@@ -51,7 +51,7 @@ class Draft:
     end: int
     """Where its text ends, before any location."""
     operand_types: list[ir.Type] | None = None
-    """As stated; None where the syntax states none."""
+    """These are the types that the text states, or None where its syntax states none."""
     types_at: int | None = None
     """Where its types begin, if they are a function type or the one type of all its values."""
     result_types: Sequence[ir.Type] = ()
@@ -72,11 +72,8 @@ class Draft:
         self.attributes: dict[str, ir.Attribute] = {}
 
 
-class OpReader(Reader):
+class OpReader(ValueReader):
     """Ops and regions hold each other, so an op's syntax reaches the parser only through this."""
-
-    type = types.parse_type
-    attribute = attributes.parse_attribute
 
     def __init__(self, text: str, filename: str, first_line: int, keep_locations: bool) -> None:
         super().__init__(text, filename, first_line)
@@ -103,7 +100,7 @@ class OpReader(Reader):
     ) -> ir.Region: ...
 
     def dictionary(self, draft: Draft) -> None:
-        """An optional `{…}` of attributes."""
+        """Parses a `{…}` of attributes, if one follows."""
         if self.token == "{":
             start, entries = self.start, attributes.parse_entries(self)
             for name in entries.keys() & draft.attributes.keys():
@@ -134,7 +131,7 @@ class OpReader(Reader):
         draft.operand_names.append(name)
 
     def operands(self, draft: Draft) -> None:
-        """Any number, without brackets. A comma that no operand follows is left."""
+        """Parses any number of them, without brackets. A comma that no operand follows is left."""
         if self.token[:1] == "%":
             self.operand(draft)
             while self.token == "," and (
@@ -164,7 +161,7 @@ class OpReader(Reader):
             raise self.error(f"{clipped(name)} is defined twice", position, "structure")
 
     def parameter(self, dictionaries: list[ir.DictAttr] | None = None) -> Parameter:
-        """`%name: type loc(…)`. A function's have attributes too, which `dictionaries` collects."""
+        """Parses `%name: type loc(…)`. `dictionaries` collects the attributes of a function's."""
         start, name = self.start, self.new_name()
         if self.token == ":" and (usual := _TYPE_AND_NAME(self.text, self.end)):
             type, location = types.parse_simple(self, usual[1]), ir.NameLoc(usual[2])

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 
 from portable.errors import PortableError
@@ -13,6 +12,8 @@ _PADDING = b"\0\x1a\r\n "
 
 def to_text(data: bytes | memoryview, errors: str = "strict") -> str:
     """Bytes that are not UTF-8 are kept as they are, since MLIR's strings are bytes."""
+    import json
+
     # Like JSON, a program begins with ASCII, so a mark or the first zeros tell the encoding.
     encoding = json.detect_encoding(bytes(data[:4]))
     unit = int(encoding.split("-")[1]) // 8
@@ -31,7 +32,7 @@ def decode(data: bytes | memoryview, filename: str) -> str:
 
 
 def clean(text: str, filename: str) -> str:
-    """Without a byte-order mark, and with line feeds for line ends."""
+    """Removes a byte-order mark, and makes every line end in a line feed."""
     text = text.removeprefix("\ufeff")
     if "\r" in text:
         text = text.replace("\r\n" if "\n" in text else "\r", "\n")

@@ -118,14 +118,14 @@ class Lexer:
         return self.advance()
 
     def number(self) -> str:
-        """A numeric literal, with its sign."""
+        """Takes a numeric literal, with its sign."""
         sign = self.advance() if self.token == "-" else ""
         if not self.at_number() or self.token == "-" or (sign and self.token[0] == "-"):
             raise self.expected("a number")
         return sign + self.advance()
 
     def integer(self, bits: int = 64) -> int:
-        """A signed integer. As in MLIR, true and false count."""
+        """Takes a signed integer. As in MLIR, true and false count."""
         token, start = self.token, self.start
         if len(token) < 10 and token.isdigit() and token.isascii():
             self.advance()
@@ -174,7 +174,7 @@ class Lexer:
         return ir.from_bytes(re.sub(rb"\\([0-9a-fA-F]{2}|.)", replace, ir.to_bytes(body)))
 
     def line_and_column(self, position: int) -> tuple[int, int]:
-        """As MLIR counts them: from 1, and the column in bytes. Cheap near the last call."""
+        """Counts as MLIR does: from 1, and the column in bytes. It is cheap near the last call."""
         text, (known, line, column) = self.text, self._cursor
         low, high = (known, position) if known <= position else (position, known)
         direction = 1 if known <= position else -1

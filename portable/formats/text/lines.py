@@ -58,11 +58,11 @@ class _Page:
 class LineCache:
     def __init__(self) -> None:
         self.known: dict[str, Known] = {}
-        """By skeleton, with a location or without."""
+        """The keys are skeletons, with a location or without."""
         self.similar: dict[tuple[str, bool], Known] = {}
-        """By a skeleton without its types, and whether those are a function type."""
+        """A key is a skeleton without its types, and whether those are a function type."""
         self.locations: dict[str, ir.Location] = {}
-        """By the text after `loc` that ends a line."""
+        """A key is the text after `loc` that ends a line."""
         self.page = _Page("", 0)
 
     def take_ops(self, p: OpReader, ops: list[ir.Op]) -> None:
@@ -124,10 +124,12 @@ class LineCache:
             stated, name = form.operand_types, names[at]
             try:
                 if (size := len(stated)) == 1:
-                    operands = (a := values[names[at + 1]],)
+                    a = values[names[at + 1]]
+                    operands = (a,)
                     fits = a.type is stated[0]
                 elif size == 2:
-                    operands = (a := values[names[at + 1]], b := values[names[at + 2]])
+                    a, b = values[names[at + 1]], values[names[at + 2]]
+                    operands = a, b
                     fits = a.type is stated[0] and b.type is stated[1]
                 else:
                     operands = tuple(map(values.__getitem__, names[at + 1 : at + 1 + size]))
@@ -148,7 +150,7 @@ class LineCache:
         return row
 
     def _look_closer(self, p: OpReader, row: int) -> Known | None:
-        """A line that is new only in its location or its types."""
+        """Recognises a line that is new only in its location or its types."""
         skeleton = self.page.skeletons[row]
         head, has_location, tail = skeleton.rpartition(" loc")
         if not has_location:

@@ -11,11 +11,12 @@ from portable.formats.text.reader import Reader
 
 _CLOSING = {"<": ">", "(": ")", "[": "]", "{": "}"}
 _CONTROL = r"[\0-\x08]"
+_COMMENT = r"//[^\n]*+\n"
 _SIGNIFICANT = rf"{STRING}|->|>=|<=|[<>()\[\]{{}}\"]|[#!]{SUFFIX}(?!<)"
 
 
 def take(p: Reader) -> str:
-    """The token and the brackets that follow it, with aliases written out."""
+    """Takes the token and the brackets that follow it, with aliases written out."""
     text, start, end, name = p.text, p.start, p.end, p.token
     pieces: list[str] = []
     # MLIR reads its own syntax token by token, and another dialect's as it stands.
@@ -26,7 +27,8 @@ def take(p: Reader) -> str:
     elif not text.startswith("<", end):
         return p.advance()
     awaited: list[str] = []
-    for found in re.compile(_SIGNIFICANT + r"|//[^\n]*+\n" * is_builtin).finditer(text, end):
+    pattern = f"{_SIGNIFICANT}|{_COMMENT}" if is_builtin else _SIGNIFICANT
+    for found in re.compile(pattern).finditer(text, end):
         mark = found[0]
         if name == "affine_set" and awaited[-1:] == [")"] and mark in "<>":
             continue

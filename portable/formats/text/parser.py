@@ -24,7 +24,7 @@ class Parser(OpReader):
         self.lines = LineCache()
 
     def module(self) -> ir.Tables:
-        """The whole text. Unless that is one module, a module is put around it."""
+        """Parses the whole text. Unless that is one module, a module is put around it."""
         ops: list[ir.Op] = []
         while self.token:
             if self.token == "{-#":

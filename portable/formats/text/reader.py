@@ -5,11 +5,14 @@ from __future__ import annotations
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Self, TypeVar
 
 from portable import ir, limits
+from portable.errors import PortableError
 from portable.formats.text.lexer import Lexer
 from portable.lazy import cached
+
+T = TypeVar("T")
 
 
 class Reader(Lexer, ABC):
@@ -18,7 +21,7 @@ class Reader(Lexer, ABC):
     def __init__(self, text: str, filename: str, first_line: int) -> None:
         super().__init__(text, filename, first_line)
         self.types: dict[str, ir.Type] = {}
-        """By alias, or by the one token that spells them."""
+        """Each is under its alias, or under the one token that spells it."""
         self.aliases: dict[str, ir.Attribute | ir.Location] = {}
         self.locations: dict[tuple[object, ...], ir.Location] = {}
         self.resources: dict[str, memoryview] | None = None
@@ -33,6 +36,16 @@ class Reader(Lexer, ABC):
 
     @abstractmethod
     def attribute(self) -> ir.Attribute: ...
+
+    def whole(self, rule: Callable[[Self], T]) -> T:
+        """Applies a rule that has to take all of the text."""
+        try:
+            parsed = rule(self)
+        except PortableError as error:
+            raise self.point(error, self.start) from None
+        if self.token:
+            raise self.expected("the end of the text")
+        return parsed
 
     @cached
     def holds_vhlo(self) -> bool:

@@ -72,7 +72,7 @@ def entries(items: Iterable[tuple[str, ir.Attribute]]) -> str:
 
 
 def number(value: ir.IntegerAttr | ir.FloatAttr) -> str:
-    """Without its type."""
+    """Spells it without its type."""
     if isinstance(value, ir.FloatAttr):
         return value.type.format.spell(value.bits)
     return _element(value.value, value.type)
@@ -103,7 +103,7 @@ def _array(value: ir.DenseArrayAttr) -> str:
 
 
 def vhlo_function_type(inputs: Iterable[object], results: Iterable[object]) -> str:
-    """From types or their text. An empty list is `()`, even inside the inputs' own brackets."""
+    """Takes types or their text. An empty list is `()`, even inside the inputs' own brackets."""
     left, right = (", ".join(map(str, side)) or "()" for side in (inputs, results))
     return f"!vhlo.func_v1<({left}) -> {right}>"
 
@@ -207,7 +207,7 @@ def _field(value: ir.StructAttr, key: str) -> str:
 
 
 def conv_dimensions(value: ir.StructAttr) -> str | None:
-    """None where a layout is no permutation, and so has no short form."""
+    """Gives None where a layout is no permutation, and so has no short form."""
     spelled = ""
     for separator, letters, spatial in CONV_LAYOUTS:
         numbered = value.integers(spatial)

@@ -52,7 +52,7 @@ class _Merger(Editor):
 
 
 def _structure(op: ir.Op, inside: dict[ir.Value, int]) -> Hashable:
-    """All of an op but its locations. `inside` numbers the values that its regions define."""
+    """Gives all of an op but its locations. `inside` numbers the values that its regions define."""
     parts: list[Hashable] = [op if op.form.is_elided else op.form]
     parts += map(inside.get, op.operands, op.operands)
     for region in op.regions:

@@ -29,7 +29,7 @@ class Optimizer(Folder):
     def __init__(self, rules: Rules, effects: Effects, fold_float: bool, limit: int) -> None:
         super().__init__(rules, effects, fold_float, limit)
         self.uses: dict[ir.Value, int] = {}
-        """For results of the few ops whose rules ask. A value that a rule made is not listed."""
+        """It counts the uses of the few ops whose rules ask, but not of those that a rule made."""
         self.touches_empty: dict[ir.Form, bool] = {}
         self.edges = functools.cache(_edges)
         self._quantized: dict[ir.Form, bool] = {}

@@ -63,7 +63,7 @@ class Refiner(Folder):
         self.depth = depth
         """The regions and calls that are open on Python's stack."""
         self._refined: dict[ir.Form, ir.Form] = {}
-        """For the ops whose result types follow from their forms alone."""
+        """It holds the ops whose result types follow from their forms alone."""
 
     def visit(self, op: ir.Op) -> Sequence[ir.Value]:
         if op.name in CALLEE:

@@ -69,7 +69,7 @@ def test_bytecode_and_text_give_the_same_artifact():
 @pytest.mark.parametrize("written_for", ["1.4.0", "current"])
 def test_a_new_header_gives_what_writing_again_does(source, written_for):
     data, restamped = write(source, written_for), 0
-    for target in map(str, versions.VERSIONS[::4]):
+    for target in map(str, [*versions.VERSIONS[:-2:4], *versions.VERSIONS[-2:]]):
         outcomes = []
         for module in (portable.load(data), portable.Module(portable.load(data)._program)):
             try:
