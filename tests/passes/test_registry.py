@@ -9,6 +9,14 @@ from portable import passes
 from portable.passes import registry
 from tests.samples import MLP
 
+SYMBOLIC = """func.func @main(%x: tensor<?xf32>) -> tensor<?xf32> {
+  %n = stablehlo.get_dimension_size %x, dim = 0 : (tensor<?xf32>) -> tensor<i32>
+  %twice = stablehlo.add %n, %n : tensor<i32>
+  %shape = stablehlo.reshape %twice : (tensor<i32>) -> tensor<1xi32>
+  %y = stablehlo.dynamic_iota %shape, dim = 0 : (tensor<1xi32>) -> tensor<?xf32>
+  return %y : tensor<?xf32>
+}"""
+
 
 def test_each_pass_is_declared_in_the_module_that_the_table_names():
     for module in pkgutil.walk_packages(passes.__path__, "portable.passes."):
@@ -25,7 +33,10 @@ def test_a_pass_imports_only_what_it_uses():
     script = """
 import sys, portable
 portable.run_passes(sys.argv[1], "cse,inline,symbol-dce,stablehlo-aggressive-simplification")
+portable.refine(sys.argv[2], "tensor<3xf32>")
 print(*{"numpy", "portable.interpreter", "portable.passes.chlo"} & {*sys.modules})
 """
-    done = subprocess.run([sys.executable, "-c", script, MLP], capture_output=True, check=True)
+    done = subprocess.run(
+        [sys.executable, "-c", script, MLP, SYMBOLIC], capture_output=True, check=True
+    )
     assert done.stdout.strip() == b""

@@ -53,12 +53,13 @@ def evaluate(op: ir.Op, values: Sequence[ir.DenseAttr]) -> ir.DenseAttr | None:
 
 
 def _holds_sizes(type: ir.TensorType) -> bool:
-    return type.element in _ELEMENTS and type.rank <= 1 and type.size <= _MOST_SIZES
+    return type.element in _ELEMENTS and type.size <= _MOST_SIZES
 
 
 def _computed(op: ir.Op, operands: Sequence[Sequence[int]]) -> list[int] | None:
-    if op.name == "stablehlo.concatenate":
-        return [number for numbers in operands for number in numbers]
+    if op.name in _LISTS:
+        are_lists = op.tensor.rank == op.operands[0].tensor.rank == 1
+        return _LISTS[op.name](op, *operands) if are_lists else None
     function = OPERATIONS.get(op.name)
     if op.name == "stablehlo.compare":
         function = _COMPARISONS[op.form.enum("comparison_direction")]
@@ -68,3 +69,33 @@ def _computed(op: ir.Op, operands: Sequence[Sequence[int]]) -> list[int] | None:
         return list(map(function, *operands))
     except ZeroDivisionError:
         return None
+
+
+def _concatenate(op: ir.Op, *lists: Sequence[int]) -> list[int]:
+    return [number for numbers in lists for number in numbers]
+
+
+def _slice(op: ir.Op, sizes: Sequence[int]) -> list[int]:
+    bounds = (op.form.integers(name)[0] for name in ("start_indices", "limit_indices", "strides"))
+    return list(sizes[slice(*bounds)])
+
+
+def _gather(op: ir.Op, sizes: Sequence[int], indices: Sequence[int]) -> list[int] | None:
+    """Takes only the gather that picks one item for each index."""
+    numbers = op.form.struct("dimension_numbers")
+    picks = numbers.integers("collapsed_slice_dims") == numbers.integers("start_index_map") == (0,)
+    if (
+        not picks
+        or op.form.integers("slice_sizes") != (1,)
+        or max(indices, default=0) >= len(sizes)
+    ):
+        return None
+    return [sizes[index] for index in indices]
+
+
+# These take and give lists of sizes.
+_LISTS: dict[str, Callable[..., list[int] | None]] = {
+    "stablehlo.concatenate": _concatenate,
+    "stablehlo.gather": _gather,
+    "stablehlo.slice": _slice,
+}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 
 from portable import ir, opset
 from portable.errors import PortableError
@@ -27,12 +27,14 @@ def result_types(op: ir.Op, thorough: bool) -> Sequence[ir.Type]:
     return list(map(carrying.most_specific, op.form.result_types, learned))
 
 
-def needs_only_the_form(op: ir.Op) -> bool:
-    """Whether `result_types` gives the same for every op of this form."""
-    if op.regions or op.name in dynamism.DYNAMIC_OPS or op.name == "stablehlo.custom_call":
-        return False
+def inputs(op: ir.Op) -> Hashable | None:
+    """Gives all that `result_types` reads of an op, unless that is more than form and constants."""
+    if op.name in dynamism.SHAPED_BY_OPERAND or op.name == "stablehlo.custom_call":
+        return op.form, *map(matching.sizes, op.operands)
     declared = opset.lookup(op.name)
-    return declared is not None and not declared.infer_with_operands
+    if op.regions or op.name in dynamism.DYNAMIC_OPS or not declared:
+        return None
+    return None if declared.infer_with_operands else op.form
 
 
 def _shaped(type: ir.Type, shape: Sequence[int]) -> ir.Type:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Protocol
 
 from portable import ir, opset
@@ -62,8 +62,8 @@ class Refiner(Folder):
         self.calls = calls
         self.depth = depth
         """The regions and calls that are open on Python's stack."""
-        self._refined: dict[ir.Form, ir.Form] = {}
-        """It holds the ops whose result types follow from their forms alone."""
+        self._refined: dict[Hashable, ir.Form] = {}
+        """It has the refined form for each of `inference.inputs`."""
 
     def visit(self, op: ir.Op) -> Sequence[ir.Value]:
         if op.name in CALLEE:
@@ -119,7 +119,10 @@ class Refiner(Folder):
     def _emit_refined(self, op: ir.Op, old: ir.Form) -> Sequence[ir.Value]:
         if op.form is old and all(map(matching.is_static, old.result_types)):
             return self.emit(op)
-        form = self._refined.get(op.form) or self._infer(op)
+        key = op.form if op.form in self._refined else inference.inputs(op)
+        form = self._refined.get(key) or self._infer(op)
+        if key is not None:
+            self._refined[key] = form
         if form is not op.form:
             op = ir.Op(form, op.operands, op.regions, op.location)
         return self.emit(op)
@@ -132,6 +135,4 @@ class Refiner(Folder):
             types = ", ".join(map(str, op.form.operand_types))
             reason = f"does not fit the refined operands ({types}): {error.reason}"
             raise op.error("pass-failed", reason) from None
-        if inference.needs_only_the_form(op):
-            self._refined[op.form] = form
         return form

@@ -5,6 +5,7 @@ import itertools
 import pytest
 
 from portable import ir, opset
+from portable.formats import text
 from portable.passes.optimization import evaluation, naturals
 
 NUMBERS = {ir.I1: (0, 1), ir.I32: (-7, 0, 2, 7, 2**31 - 1), ir.I64: (-1, 0, 3, 2**31, 2**63 - 1)}
@@ -43,9 +44,27 @@ def test_comparisons(direction):
         assert answers("stablehlo.compare", [element] * 2, ir.I1, comparison_direction=direction)
 
 
-def test_a_shape_is_joined_from_splats_and_lists():
-    values = [ir.DenseAttr.of_integers(sizes) for sizes in ([4, 4], [], [1, 2])]
-    attributes = opset.OPS["stablehlo.concatenate"].make_attributes({"dimension": 0})
+PICK = "#stablehlo.gather<collapsed_slice_dims = [0], start_index_map = [0], index_vector_dim = 1>"
+GATHER = f"dimension_numbers = {PICK}, slice_sizes = array<i64: 1>"
+BOUNDS = "start_indices = array<i64: 1>, limit_indices = array<i64: 4>, strides = array<i64: 2>"
+SHAPE = "dense<[5, 6, 7, 8]> : tensor<4xi32>"
+
+
+@pytest.mark.parametrize(
+    ("name", "attributes", "operands", "expected"),
+    [
+        ("concatenate", "dimension = 0", ["dense<4> : tensor<2xi32>", SHAPE], (4, 4, 5, 6, 7, 8)),
+        ("slice", BOUNDS, [SHAPE], (6, 8)),
+        ("gather", GATHER, [SHAPE, "dense<[[3], [0]]> : tensor<2x1xi32>"], (8, 5)),
+        ("gather", GATHER, [SHAPE, "dense<[[4], [0]]> : tensor<2x1xi32>"], None),
+    ],
+)
+def test_lists_of_sizes(name, attributes, operands, expected):
+    values = list(map(text.parse_attribute, operands))
     arguments = [ir.Argument(dense.type) for dense in values]
-    op = ir.make_op("stablehlo.concatenate", attributes, arguments, [ir.TensorType((4,), ir.I64)])
-    assert naturals.evaluate(op, values).integers() == (4, 4, 1, 2)
+    result = ir.TensorType((len(expected) if expected else 2,), ir.I32)
+    made = text.parse_attribute(f"{{{attributes}}}")
+    op = ir.make_op(f"stablehlo.{name}", made, arguments, [result])
+    short = naturals.evaluate(op, values)
+    assert (short and short.integers()) == expected
+    assert short is None or [short] == evaluation.evaluate(op, values)
