@@ -24,7 +24,7 @@ class Version(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """`X.Y.Z` or `X.Y`, in or out of the supported range."""
+        """Parse `X.Y.Z` or `X.Y`, in or out of the supported range."""
         match = re.fullmatch(r"([0-9]{1,9})\.([0-9]{1,9})(?:\.([0-9]{1,9}))?", text)
         if not match:
             raise _bad_target(f"{text!r} is not a version")
@@ -35,7 +35,7 @@ class Row(NamedTuple):
     version: Version
     date: str
     exact_date: bool
-    """False where the date is only an upper bound."""
+    """It is False where the date is only an upper bound."""
     bytecode_format: int
     adds: str
 
@@ -112,7 +112,7 @@ _NAMED = {"current": CURRENT, "minimum": MINIMUM, **WINDOWS}
 
 
 def parse_target(target: object) -> Version | None:
-    """The version that a target names; None for `lowest`, which depends on the program."""
+    """Give the version that a target names, or None for `lowest`, which depends on the program."""
     if not isinstance(target, str):
         raise _bad_target(f"a target is a string, not {target!r}")
     if target == "lowest":

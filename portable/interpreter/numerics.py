@@ -18,7 +18,7 @@ F32, F64, I64 = np.dtype(np.float32), np.dtype(np.float64), np.dtype(np.int64)
 class Traits(NamedTuple):
     element: ir.Type
     kind: str
-    """As NumPy has it for its own types: b, i, u, f or c."""
+    """It is what NumPy has for its own types: b, i, u, f or c."""
     width: int
     wide: DType
     """The narrowest dtype that holds every value and in which NumPy computes well."""
@@ -57,7 +57,7 @@ def to_double(x: Array) -> Array:
 
 
 def to_index(x: Array) -> Array:
-    """As i64, saturated far enough from its ends that adding an offset cannot wrap."""
+    """Convert to i64, saturated far enough from its ends that adding an offset cannot wrap."""
     x = widen(x)
     if x.itemsize == 8:
         most = x.dtype.type(1 << 62)
@@ -70,7 +70,7 @@ def integers(x: Array) -> list[int]:
 
 
 def compact(x: Array) -> Array:
-    """The least that broadcasts back to `x`. It has a dimension, for NumPy treats scalars apart."""
+    """Give the least that broadcasts back to `x`, but no scalar, which NumPy treats apart."""
     if not x.ndim:
         return x.reshape(1)
     if 0 in x.strides:
@@ -79,7 +79,7 @@ def compact(x: Array) -> Array:
 
 
 def bits(x: Array) -> Array:
-    """The bits of real elements, as unsigned integers."""
+    """View the bits of real elements, as unsigned integers."""
     raw, width = x.view(f"u{x.itemsize}"), traits(x.dtype).width
     return np.asarray(raw & np.uint8((1 << width) - 1)) if width < 8 else raw
 
@@ -92,7 +92,7 @@ def sign_and_magnitude(x: Array) -> tuple[Array, Array]:
 
 
 def _total_order(x: Array) -> Array:
-    """Integers that sort as the floats do in IEEE 754's total order."""
+    """Give integers that sort as the floats do in IEEE 754's total order."""
     negative, magnitude = sign_and_magnitude(x)
     key = magnitude.astype(f"i{max(x.itemsize, 2)}")
     if float_format(x.dtype).specials == "negative-zero":
@@ -101,7 +101,7 @@ def _total_order(x: Array) -> Array:
 
 
 def comparable(x: Array, compare_type: str) -> Array:
-    """What NumPy compares as `compare` does under this `compare_type`."""
+    """Give what NumPy compares as `compare` does under this `compare_type`."""
     return _total_order(x) if compare_type == "TOTALORDER" and kind(x) == "f" else widen(x)
 
 
@@ -163,7 +163,7 @@ def _to_odd_single(x: Array) -> Array:
 
 
 def round_to_odd(nearest: Array, error: Array) -> Array:
-    """Of the two floats around `nearest + error`, the one whose last bit is set."""
+    """Of the two floats around `nearest + error`, take the one whose last bit is set."""
     move = (error != 0) & np.isfinite(error) & (bits(nearest) & 1 == 0)
     toward = np.copysign(np.inf, error).astype(nearest.dtype)
     return np.where(move, np.nextafter(nearest, toward), nearest)

@@ -24,7 +24,7 @@ Array: TypeAlias = NDArray[Any]
 
 @functools.lru_cache(maxsize=256)
 def dtype_of(element: Type) -> np.dtype[Any]:
-    """The dtype that holds an element; for a quantized one, its storage."""
+    """Give the dtype that holds an element, or a quantized one's storage."""
     stored = storage_type(element)
     if isinstance(stored, IntegerType) and stored.sign == "s":
         stored = IntegerType(stored.width)
@@ -48,7 +48,7 @@ def element_of(dtype: np.dtype[Any]) -> Type:
 
 
 def to_array(dense: DenseAttr) -> Array:
-    """A read-only view. A splat is broadcast, not expanded."""
+    """Give a read-only view. A splat is broadcast, not expanded."""
     dtype = dtype_of(dense.type.element)
     flat = np.frombuffer(dense.data.toreadonly(), dtype)
     if not np.little_endian:

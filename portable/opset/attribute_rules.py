@@ -130,7 +130,7 @@ def _check_result_accuracy(accuracy: ir.StructAttr) -> None:
 
 
 def _names(axes: object, struct_kind: str) -> list[object]:
-    """The name of each axis in a list, or None for what is no axis."""
+    """Give the name of each axis in a list, or None for what is no axis."""
     return [
         axis.fields["name"]
         if isinstance(axis, ir.StructAttr) and axis.kind == struct_kind

@@ -102,7 +102,7 @@ NESTED: dict[tuple[str, str], str] = {
 
 
 def struct(kind: str, /, **given: Any) -> ir.StructAttr:
-    """A structured attribute with all of its fields, in order."""
+    """Make a structured attribute with all of its fields, in order."""
     kinds = STRUCTS[kind]
     for name in sorted(given.keys() - kinds.keys()):
         reason = f"#{kind} has no field '{name}'"
@@ -125,12 +125,12 @@ DEFAULT_ACCURACY = struct(
 
 class Kind(NamedTuple):
     name: str
-    """As a declaration spells it."""
+    """This is how a declaration spells it."""
     noun: str
-    """As a message spells it."""
+    """This is how a message spells it."""
     accepts: Callable[[ir.Attribute], bool]
     make: Callable[[Any], ir.Attribute] | None = None
-    """From a plain Python value."""
+    """It takes a plain Python value."""
 
 
 def _instance(name: str, noun: str, cls: type[ir.Attribute]) -> Kind:
@@ -214,7 +214,7 @@ _KINDS = {
 
 
 def kind(name: str) -> Kind:
-    """A simple kind, `#enum`, `#struct`, `[kind]` for a list, or `a|b`."""
+    """Look up a simple kind, `#enum`, `#struct`, `[kind]` for a list, or `a|b`."""
     if name in _KINDS:
         return _KINDS[name]
     if "|" in name:

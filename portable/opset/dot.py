@@ -42,12 +42,12 @@ DOT_GENERAL = declare(
 
 
 def is_block_scaled(form: ir.Form) -> bool:
-    """Whether the op is a dot_general that scales lhs or rhs block by block."""
+    """Tell whether the op is a dot_general that scales lhs or rhs block by block."""
     return form.name == DOT_GENERAL.name and "block_scaling_config" in form.attributes
 
 
 def is_sparse(form: ir.Form) -> bool:
-    """Whether the op is a dot_general whose lhs or rhs is stored without its zeros."""
+    """Tell whether the op is a dot_general whose lhs or rhs is stored without its zeros."""
     return form.name == DOT_GENERAL.name and "sparsity_config" in form.attributes
 
 
@@ -69,7 +69,7 @@ def free_dimensions(type: ir.TensorType, used: Dimensions) -> Dimensions:
 def dimensions(
     lhs: ir.TensorType, rhs: ir.TensorType, numbers: ir.StructAttr
 ) -> tuple[Dimensions, Dimensions, Dimensions, Dimensions]:
-    """The batching and contracting dimensions of both sides, checked."""
+    """Check and return the batching and contracting dimensions of both sides."""
     lhs_batch = numbers.integers("lhs_batching_dimensions")
     rhs_batch = numbers.integers("rhs_batching_dimensions")
     lhs_contracting = numbers.integers("lhs_contracting_dimensions")
@@ -116,7 +116,8 @@ def _infer_dot_general(form: ir.Form) -> Sequence[ir.Type]:
 @DOT_GENERAL.checks
 def _check_dot_general(form: ir.Form) -> None:
     check_precision("C11", form)
-    if "algorithm" in form.attributes and (config := form.get("precision_config", ir.ArrayAttr)):
+    config = form.get("precision_config", ir.ArrayAttr)
+    if config and "algorithm" in form.attributes:
         precisions = [item.value for item in config.items if isinstance(item, ir.EnumAttr)]
         if set(precisions) - {"DEFAULT"}:
             raise Broken("C21", f"an algorithm needs the DEFAULT precision, not {show(precisions)}")

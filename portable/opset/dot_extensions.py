@@ -21,7 +21,7 @@ class Blocks(NamedTuple):
     """
 
     size: int | None
-    """None where it is the operand's size divided by the number of scales."""
+    """It is None where it is the operand's size divided by the number of scales."""
     stride: int
     step: int
 
@@ -77,7 +77,7 @@ def sparsity(form: ir.Form, side: str) -> Sparsity | None:
 
 
 def scaled_element(form: ir.Form) -> ir.Type:
-    """The type in which a block-scaled product is computed.
+    """Give the type in which a block-scaled product is computed.
 
     It has at least 32 bits, since a scale may take an element far out of its own type's range.
     """

@@ -78,7 +78,7 @@ def _spread(declared: OpDef, groups: Sequence[Group], count: int, noun: str) -> 
         return list(groups)
     spare = count - (len(groups) - variadic)
     if spare < 0 or (spare % variadic if variadic else spare):
-        names = ", ".join(group.name + "…" * group.variadic for group in groups)
+        names = ", ".join(f"{group.name}…" if group.variadic else group.name for group in groups)
         needs = f"the {noun}s ({names})" if groups else f"no {noun}s"
         equal = ", with lists of equal length" if variadic > 1 else ""
         label = declared.labels.get("count", "") if variadic > 1 else ""

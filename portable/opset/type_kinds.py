@@ -112,7 +112,7 @@ def describe(kind: str) -> str:
 
 
 def fault(type: ir.Type) -> str:
-    """Why no op takes a tensor of this type, or an empty string."""
+    """Say why no op takes a tensor of this type, or give an empty string."""
     if not isinstance(type, ir.TensorType | ir.UnrankedTensorType):
         return ""
     element = type.element

@@ -11,8 +11,8 @@ from portable import host, ir
 from portable.versions import Version
 from portable.vhlo import agreement, history, refusals
 from portable.vhlo.forms import Versioned
-from portable.vhlo.gate import type_name
 from portable.vhlo.lowering import Lowering, lower, lower_quietly
+from portable.vhlo.needs import type_name
 from portable.vhlo.raising import newer_artifact, unknown_ops, upgrade, written_for
 from portable.vhlo.refusals import Requirement, lowest
 from portable.vhlo.steps import convert, essence
@@ -43,24 +43,24 @@ agreement.check()
 
 @host.step
 def requirements(tables: ir.Tables) -> list[Requirement]:
-    """All that raises the required version or cannot be held at all, oldest version first."""
+    """List all that raises the required version or cannot be held at all, oldest first."""
     return Lowering(tables).requirements
 
 
 def blockers(
     tables: ir.Tables, target: Version | None, allow_other_dialects: bool
 ) -> list[Requirement]:
-    """What `lower` would refuse."""
+    """List what `lower` would refuse."""
     return refusals.unmet(requirements(tables), target, allow_other_dialects)
 
 
 def required_version(tables: ir.Tables) -> Version:
-    """The lowest target that holds the program, if other dialects may ride along."""
+    """Find the lowest target that holds the program, if other dialects may ride along."""
     found = requirements(tables)
     refusals.check(found, None, allow_other_dialects=True)
     return lowest(found)
 
 
 def normal_form(tables: ir.Tables) -> ir.Tables:
-    """The program as a round trip gives it back."""
+    """Give the program as a round trip would give it back."""
     return upgrade(lower_quietly(tables), "")

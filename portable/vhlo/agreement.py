@@ -62,8 +62,10 @@ def _of_op(declared: opset.OpDef, newest: history.OpVersion) -> Iterator[str]:
 def _of_attribute(spec: AttributeSpec, held: history.Attribute) -> str:
     if held.kind == "api_version":
         return ""
-    if held.kind != (kind := _HELD_AS.get(spec.kind.name, "")):
-        return f"needs {f'the kind :{kind}' if kind else 'no kind'} in the history"
+    kind = _HELD_AS.get(spec.kind.name, "")
+    if held.kind != kind:
+        needed = f"the kind :{kind}" if kind else "no kind"
+        return f"needs {needed} in the history"
     # Upstream's first select_and_scatter has none for its window, and writers refuse one without.
     if spec.optional and not held.default and held.since > MINIMUM:
         return "may be left out, so it needs a default in the history"

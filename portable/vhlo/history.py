@@ -282,13 +282,13 @@ _DICTIONARIES = """
 class Attribute(NamedTuple):
     kind: str
     default: str
-    """Empty where the attribute has none."""
+    """It is empty where the attribute has none."""
     since: Version
 
 
 class OpVersion(NamedTuple):
     name: str
-    """Such as `vhlo.gather_v2`."""
+    """An example is `vhlo.gather_v2`."""
     op: str
     """Today's name, such as `stablehlo.gather`."""
     since: Version
@@ -332,7 +332,7 @@ def _counts(word: str) -> range:
 
 
 def unversioned(name: str) -> str:
-    """Today's name for a versioned op, enum or struct."""
+    """Give today's name for a versioned op, enum or struct."""
     stem = name.removeprefix("vhlo.").rpartition("_v")[0]
     return f"func.{stem}" if stem in ("func", "call") else f"stablehlo.{stem}"
 

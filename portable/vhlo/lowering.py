@@ -15,7 +15,7 @@ from portable.versions import CURRENT, MINIMUM, OTHER_DIALECTS, Version
 from portable.vhlo import history, op_attributes, refusals, steps
 from portable.vhlo.defaults import Attributes
 from portable.vhlo.forms import Fields, Versioned
-from portable.vhlo.gate import Need, Needs
+from portable.vhlo.needs import Need, Needs
 from portable.vhlo.refusals import Requirement
 from portable.vhlo.values import Lowered
 
@@ -32,7 +32,7 @@ class _Head:
         self, newest: history.OpVersion | None, attributes: Attributes, needs: list[Need]
     ) -> None:
         self.newest = newest
-        """None for the ops that are written as they are."""
+        """It is None for the ops that are written as they are."""
         self.attributes = attributes
         self.needs = needs
         self.has_rules = newest is not None and steps.depends_on_signature(newest.op)
@@ -64,7 +64,8 @@ class Lowering:
         known: dict[tuple[str, ir.DictAttr], _Head] = {}
         needy: dict[int, list[Need]] = {}
         for index, form in enumerate(self.tables.forms):
-            head = known.get(key := (form.name, form.attributes))
+            key = form.name, form.attributes
+            head = known.get(key)
             if head is None:
                 head = known[key] = self._head(form)
             self._heads.append(head)
@@ -209,7 +210,7 @@ def lower(
     *,
     for_text: bool = False,
 ) -> tuple[Versioned, Version]:
-    """The program in versioned forms, and its target: the lowest that works, if none is given."""
+    """Give the program in versioned forms, and its target, by default the lowest that works."""
     lowering = Lowering(tables, keep_locations)
     refusals.check(lowering.requirements, target, allow_other_dialects)
     target = target or refusals.lowest(lowering.requirements)
@@ -217,7 +218,7 @@ def lower(
 
 
 def lower_quietly(tables: ir.Tables) -> Versioned:
-    """The program at the current version, for those who do not write it."""
+    """Give the program at the current version, for those who do not write it."""
     lowering = Lowering(tables)
     refusals.check(lowering.requirements, None, allow_other_dialects=True)
     return lowering.quietly_to(CURRENT)

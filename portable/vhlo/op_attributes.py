@@ -43,7 +43,7 @@ def structs(op: str) -> dict[str, tuple[str, dict[str, str]]]:
 
 
 def todays_name(op: str, name: str) -> str:
-    """What the user wrote for a versioned attribute."""
+    """Give what the user wrote for a versioned attribute."""
     for attribute, (_, fields) in structs(op).items():
         if name in fields:
             is_whole = attribute in ("algorithm", "channel_handle")

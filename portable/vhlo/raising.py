@@ -18,14 +18,15 @@ _CONSTRAINTS = ("constraint", "invalid-attribute", "invalid-type", "structure")
 
 
 def upgrade(versioned: Versioned, producer: str) -> ir.Tables:
-    """Today's ops, not yet verified."""
+    """Give today's ops, which are not yet verified."""
     lacking = dict.fromkeys(unknown_ops([fields[0] for fields in versioned.forms]))
     raised = Raised(lacking)
     heads: dict[tuple[str, ir.DictAttr], tuple[str, ir.DictAttr]] = {}
     forms: list[Fields] = []
     try:
         for fields in versioned.forms:
-            head = heads.get(key := fields[:2])
+            key = fields[:2]
+            head = heads.get(key)
             if head is None:
                 head = heads[key] = _head(*key, raised)
             forms.append(head + fields[2:])
@@ -38,7 +39,7 @@ def upgrade(versioned: Versioned, producer: str) -> ir.Tables:
 
 
 def unknown_ops(names: Iterable[str]) -> list[str]:
-    """How a message names the versioned ops that only a later release has."""
+    """Name, for a message, the versioned ops that only a later release has."""
     unknown = []
     for name in dict.fromkeys(names):
         if name.startswith("vhlo.") and name not in history.OPS:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from portable.errors import Code, Lines, PortableError
 from portable.versions import MINIMUM, OTHER_DIALECTS, Version
-from portable.vhlo.gate import Kind
+from portable.vhlo.needs import Kind
 
 _HEADINGS: dict[Kind, str] = {
     "op": "Ops",

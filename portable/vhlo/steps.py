@@ -9,8 +9,8 @@ from portable.errors import PortableError
 from portable.versions import MINIMUM, Version
 from portable.vhlo import history
 from portable.vhlo.defaults import DEFAULTS, Attributes
-from portable.vhlo.gate import Need
 from portable.vhlo.history import OpVersion
+from portable.vhlo.needs import Need
 from portable.vhlo.op_attributes import todays_name, without_defaults
 from portable.vhlo.relaxations import RULES
 

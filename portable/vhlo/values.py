@@ -43,7 +43,8 @@ def _as_list(value: ir.Attribute, element: ir.Type) -> tuple[int, ...]:
     tensor = expect(value, ir.DenseAttr)
     if tensor.type.element is not element:
         raise wrong_kind()
-    limits.RANK.check(size := tensor.type.size)
+    size = tensor.type.size
+    limits.RANK.check(size)
     data = tensor.data
     values = tuple(data) if element is ir.I1 else struct.unpack(f"<{len(data) // 8}q", data)
     return values * size if tensor.is_splat else values

@@ -72,7 +72,8 @@ def _dictionary(entry: Entry) -> ir.DictAttr:
 
 
 def _value_type(entry: Entry) -> ir.Type:
-    if isinstance(type := entry.type(), ir.OpaqueType):
+    type = entry.type()
+    if isinstance(type, ir.OpaqueType):
         raise Unknown(f"a value of type {type}")
     return type
 
@@ -104,7 +105,8 @@ def _typed_string(entry: Entry) -> ir.Attribute:
 
 
 def _dense(entry: Entry) -> ir.Attribute:
-    if isinstance(type := _value_type(entry), ir.VectorType):
+    type = _value_type(entry)
+    if isinstance(type, ir.VectorType):
         return ir.VectorAttr(_elements(entry, ir.TensorType(type.shape, type.element)))
     return _elements(entry, type)
 
@@ -136,7 +138,8 @@ def _sparse(entry: Entry) -> ir.DenseAttr:
     indices, values = (expect(entry.attribute(), ir.DenseAttr) for _ in range(2))
     if indices.type.element is not ir.I64 or values.type.element is not type.element:
         raise damaged(f"the parts of a sparse constant do not fit {type}")
-    entry.entries.spend((whole := scattered(type, indices, values)).nbytes)
+    whole = scattered(type, indices, values)
+    entry.entries.spend(whole.nbytes)
     return whole
 
 
@@ -163,7 +166,7 @@ def _location(entry: Entry) -> ir.Attribute:
 
 
 def _affine_map(entry: Entry) -> ir.AffineMapAttr:
-    """The identity, a permutation, some of the dimensions, or any other map."""
+    """Read the identity, a permutation, some of the dimensions, or any other map."""
     rank, shape = divmod(entry.varint(), 4)
     limits.RANK.check(rank)
     entry.entries.need_reader(codes.LATE_BUILTIN_CODES)

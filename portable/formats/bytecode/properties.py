@@ -39,12 +39,12 @@ _GAINED = {
 
 
 def is_registered(op: str) -> bool:
-    """Whether a reader may well know the op. If it does, it expects the op's own layout."""
+    """Tell whether a reader may well know the op, and so expect the op's own layout."""
     return op.partition(".")[0] in _COMMON_DIALECTS
 
 
 def separated(op: str, attributes: ir.DictAttr) -> tuple[ir.DictAttr | None, ir.DictAttr]:
-    """The `<{…}>` to store as an undeclared op's properties, if any, and the other attributes.
+    """Give the `<{…}>` to store as an undeclared op's properties, and the other attributes.
 
     For a reader that knows the op they go by name instead, and it separates them again.
     """
@@ -59,7 +59,7 @@ def separated(op: str, attributes: ir.DictAttr) -> tuple[ir.DictAttr | None, ir.
 
 
 def for_target(op: str, attributes: ir.DictAttr, target: Version) -> ir.DictAttr:
-    """Without a default value of an attribute that the op did not have in the target's day."""
+    """Drop the default value of an attribute that the op did not have in the target's day."""
     if op in _GAINED and target < _GAINED_BY and (declared := opset.lookup(op)):
         name = _GAINED[op]
         if attributes.get(name) is declared.attributes[name].default:
@@ -68,7 +68,7 @@ def for_target(op: str, attributes: ir.DictAttr, target: Version) -> ir.DictAttr
 
 
 def layout(op: str) -> dict[str, bool] | None:
-    """Each property in order, and whether it is optional. None for an op that we don't know."""
+    """Give each property in order, with whether it is optional, or None for an unknown op."""
     if op in history.OPS:
         return dict.fromkeys(sorted(history.OPS[op].attributes), False)
     if (declared := opset.lookup(op)) is None:

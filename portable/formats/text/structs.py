@@ -19,7 +19,7 @@ _OPTIONAL_FIELDS = {
 
 
 def parse_dialect_attribute(p: Reader) -> ir.Attribute:
-    """`#stablehlo.name<…>`, or `#stablehlo<name …>`."""
+    """Parse `#stablehlo.name<…>`, or `#stablehlo<name …>`."""
     start, kind = p.start, p.advance()[1:]
     wrapped = "." not in kind
     if wrapped:
@@ -35,7 +35,7 @@ def parse_dialect_attribute(p: Reader) -> ir.Attribute:
 
 
 def parse_body(p: Reader, kind: str) -> ir.Attribute:
-    """What follows the attribute's name. The whole attribute may stand in its place."""
+    """Parse what follows the attribute's name. The whole attribute may stand in its place."""
     if p.token[:1] == "#":
         return p.attribute()
     if kind in opset.ENUMS:
@@ -116,7 +116,7 @@ def _field(p: Reader, kind: str, name: str) -> Any:
 
 
 def parse_conv_dimensions(p: Reader) -> ir.Attribute:
-    """`[b, 0, 1, f]x[0, 1, i, o]->[b, 0, 1, f]`"""
+    """Parse layouts such as `[b, 0, 1, f]x[0, 1, i, o]->[b, 0, 1, f]`."""
     fields: dict[str, Any] = {}
     for separator, letters, spatial in CONV_LAYOUTS:
         if separator:

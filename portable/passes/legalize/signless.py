@@ -144,8 +144,9 @@ def extreme(b: Builder, op: ir.Op) -> ir.Value | None:
 
 @rules("divide", "remainder")
 def divide(b: Builder, op: ir.Op) -> ir.Value | None:
-    if not _is_unsigned(op.element) or (width := ir.bit_width(op.element)) == 64:
+    if not _is_unsigned(op.element) or ir.bit_width(op.element) == 64:
         return None
+    width = ir.bit_width(op.element)
     x, y = (_extend(x, 2 * width) for x in _operands(b, op) or ())
     wide = x / y if op.name == "stablehlo.divide" else x % y
     return wide.to(_signless(op.element)).bitcast(op.element).value

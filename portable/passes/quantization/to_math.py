@@ -42,7 +42,7 @@ def _storage(element: ir.Type) -> ir.Type:
 
 
 def _along(x: Tensor, numbers: Sequence[float], dimension: int | None) -> Tensor:
-    """One number for each position of a dimension, like `x`."""
+    """Fill the shape of `x` with one number for each position of a dimension."""
     if dimension is None or len(set(numbers)) == 1:
         return x.like(numbers[0])
     row = x.b.constant(numbers, x.element)
@@ -50,7 +50,7 @@ def _along(x: Tensor, numbers: Sequence[float], dimension: int | None) -> Tensor
 
 
 def _centered(b: Builder, value: ir.Value) -> Tensor:
-    """The stored integers less the zero point, in a type that holds the difference."""
+    """Give the stored integers less the zero point, in a type that holds the difference."""
     quantized = parameters(value.type)
     assert quantized
     stored = tensors(b, value)[0].bitcast(quantized.storage)
@@ -61,7 +61,7 @@ def _centered(b: Builder, value: ir.Value) -> Tensor:
 
 
 def _stored(x: Tensor, quantized: ir.QuantizedType) -> ir.Value:
-    """From a float that is already divided by the scale."""
+    """Quantize a float that is already divided by the scale."""
     if any(quantized.zero_points):
         x -= _along(x, [-zero for zero in quantized.zero_points], quantized.dimension)
     if ir.bit_width(x.element) < 32:
@@ -127,7 +127,7 @@ def integer_product(b: Builder, op: ir.Op) -> ir.Value | None:
 
 
 def _result_dimension(op: ir.Op, of_rhs: int) -> int:
-    """Where a dimension of rhs appears in the result; -1 if it is summed over."""
+    """Find where a dimension of rhs appears in the result, or give -1 if it is summed over."""
     if op.name != "stablehlo.dot_general":
         numbers = op.form.struct("dimension_numbers")
         is_feature = of_rhs == numbers.integer("kernel_output_feature_dimension")

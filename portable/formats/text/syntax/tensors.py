@@ -88,7 +88,7 @@ def _show_format(view: View) -> str:
 
 
 def _parse_dot_operands(p: OpReader, draft: Draft) -> None:
-    """`%lhs, %rhs,` and then perhaps `[%scales, …],`."""
+    """Parse `%lhs, %rhs,` and then perhaps `[%scales, …],`."""
     for _ in range(2):
         p.operand(draft)
         p.expect(",")

@@ -15,7 +15,7 @@ class Need(NamedTuple):
     kind: Kind
     name: str
     version: Version | None
-    """None for what no target holds, what any holds in a changed form, and missing values."""
+    """It is None for what no target holds or any holds in a changed form, and missing values."""
     path: tuple[str, ...] = ()
     """The keys that lead to the value, inside an attribute."""
 
@@ -51,7 +51,7 @@ _NOUNS = {
 
 
 def type_name(type: ir.Type) -> str | None:
-    """The history's name for a type, whatever is inside it; None if it has none."""
+    """Give the history's name for a type, whatever is inside it, or None if it has none."""
     if isinstance(type, ir.QuantizedType):
         stem = "quant" if type.dimension is None else "quant_per_axis"
     elif isinstance(type, ir.IntegerType | ir.FloatType | ir.KeywordType):
@@ -63,7 +63,7 @@ def type_name(type: ir.Type) -> str | None:
 
 
 def _brief(text: str) -> str:
-    """Another dialect's type or attribute, without its parameters."""
+    """Spell another dialect's type or attribute without its parameters."""
     return text.partition("<")[0][:80]
 
 
@@ -157,7 +157,7 @@ class Needs(dict[ir.Tree, tuple[Need, ...]]):
 
 
 def _once(needs: Iterable[Need]) -> tuple[Need, ...]:
-    """One for each innermost key: shared parts can be reached by more paths than anyone reads."""
+    """Keep one for each innermost key, since shared parts can be reached by countless paths."""
     first: dict[object, Need] = {}
     for need in needs:
         first.setdefault((need.name, need.path[-1:]), need)
