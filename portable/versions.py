@@ -105,9 +105,6 @@ OTHER_DIALECTS = Version(1, 11)
 RELEASE_DATE = "2027-01-01"
 WINDOWS = {"1-month": Version(1, 22), "4-weeks": Version(1, 22), "12-weeks": Version(1, 20)}
 
-RUNTIME = re.compile(r"\s*(jax|jaxlib|tensorflow|tensorflow[-_]cpu)\s*([<>=!~].*)", re.IGNORECASE)
-"""A target that names real releases. `portable.runtimes` has what is known of them."""
-
 _NAMED = {"current": CURRENT, "minimum": MINIMUM, **WINDOWS}
 
 
@@ -123,10 +120,6 @@ def parse_target(target: object) -> Version | None:
         problem = "not a StableHLO version" if MINIMUM < version < CURRENT else side
         raise _bad_target(f"target {target} is {problem}")
     return version
-
-
-def names_runtime(target: object) -> bool:
-    return isinstance(target, str) and bool(RUNTIME.fullmatch(target))
 
 
 def _bad_target(reason: str) -> PortableError:

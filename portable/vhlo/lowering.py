@@ -46,9 +46,8 @@ class _Head:
 class Lowering:
     """All that a program needs, and what it takes to lower it."""
 
-    def __init__(self, tables: ir.Tables, keep_locations: bool = True) -> None:
+    def __init__(self, tables: ir.Tables) -> None:
         self.tables = tables
-        self._written = tables.columns if keep_locations else tables.columns.without_locations()
         self._converted, self._unconverted = Needs(converted=True), Needs(converted=False)
         self._lowered = Lowered()
         self._heads: list[_Head] = []
@@ -102,7 +101,8 @@ class Lowering:
                     yield need, 1, columns.locations[place]
 
     def _of_locations(self) -> Iterable[tuple[Need, int, ir.Location]]:
-        for location in [place for place in self._written.locations if type(place) is ir.FusedLoc]:
+        locations = self.tables.columns.locations
+        for location in [place for place in locations if type(place) is ir.FusedLoc]:
             if location.metadata is not None:
                 for need in self._unconverted[location.metadata]:
                     yield _placed(need, "a location's metadata"), 1, location
@@ -189,7 +189,7 @@ class Lowering:
                 stepped[head] = head.at(target) if head.newest else (form.name, form.attributes)
             name, given = stepped[head]
             forms.append((name, given, form.operand_types, form.result_types, form.region_count))
-        return Versioned(*listed_once(forms, self._written))
+        return Versioned(*listed_once(forms, self.tables.columns))
 
 
 def _placed(need: Need, owner: str) -> Need:
@@ -206,12 +206,11 @@ def lower(
     tables: ir.Tables,
     target: Version | None,
     allow_other_dialects: bool,
-    keep_locations: bool = True,
     *,
     for_text: bool = False,
 ) -> tuple[Versioned, Version]:
     """Give the program in versioned forms, and its target, by default the lowest that works."""
-    lowering = Lowering(tables, keep_locations)
+    lowering = Lowering(tables)
     refusals.check(lowering.requirements, target, allow_other_dialects)
     target = target or refusals.lowest(lowering.requirements)
     return lowering.to(target, for_text), target

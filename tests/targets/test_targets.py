@@ -1,10 +1,10 @@
 import json
 
 import pytest
+from portable.runtimes import table, targets
 
 import portable
 from portable.cli.main import main
-from portable.runtimes import table, targets
 from tests.samples import MLP, refusal
 from tools.builds import JAXLIB
 

@@ -5,8 +5,7 @@ import warnings
 import pytest
 
 import portable
-from portable import versions, vhlo
-from portable.formats import text
+from portable import versions
 from tests.vhlo.support import F32, function, lower, refusal, tagged
 
 GROUPS = "replica_groups = dense<[[0]]> : tensor<1x1xi64>"
@@ -109,8 +108,9 @@ def test_a_refusal_lists_every_blocker_by_kind():
 
 
 def test_a_stripped_program_is_still_refused_with_a_place():
-    columns = text.parse(function(f"%0 = stablehlo.tan %a : {F32}"), "m")
-    assert refusal(vhlo.lower, columns, versions.MINIMUM, False, False).where == "m:2:6"
+    source = function(f"%0 = stablehlo.tan %a : {F32}")
+    error = refusal(portable.serialize_portable_artifact, source, "minimum", strip_debuginfo=True)
+    assert ":2:6" in str(error)
 
 
 @pytest.mark.parametrize(
