@@ -21,7 +21,6 @@ __all__ = [
     "Lowering",
     "Requirement",
     "Versioned",
-    "blockers",
     "convert",
     "essence",
     "history",
@@ -45,13 +44,6 @@ agreement.check()
 def requirements(tables: ir.Tables) -> list[Requirement]:
     """List all that raises the required version or cannot be held at all, oldest first."""
     return Lowering(tables).requirements
-
-
-def blockers(
-    tables: ir.Tables, target: Version | None, allow_other_dialects: bool
-) -> list[Requirement]:
-    """List what `lower` would refuse."""
-    return refusals.unmet(requirements(tables), target, allow_other_dialects)
 
 
 def required_version(tables: ir.Tables) -> Version:

@@ -1,6 +1,6 @@
 """What a JAX writes into its exports that we would not understand."""
 
-from portable.models.jax_export.exports import DTYPES
+from portable.models import dtypes
 from portable.models.jax_export.file import SCHEMA
 
 # Our name for each of JAX's tables that has another.
@@ -17,7 +17,7 @@ _TABLES = {
 _CODES = {
     "PyTreeDefKind": 6,
     "AbstractValueKind": 2,
-    "DType": len(DTYPES),
+    "DType": len(dtypes.BY_JAX),
     "MemorySpace": 4,
     "AxisType": 4,
     "ShardingKind": 3,
