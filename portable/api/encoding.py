@@ -83,7 +83,7 @@ def _version(part: Part, target: Target) -> Version:
     return max(target.oldest_version(part.member), needed)
 
 
-def _lowered(part: Part, target: Target) -> shlo.Lowered:
+def _lowered(part: Part, target: Target) -> "shlo.Lowered":
     version = _version(part, target)
     versioned = part.demands.lowering.to(version)
     progress.report("writing")

@@ -127,8 +127,13 @@ def _of_copy(op: ir.Op, tiles: _Tiles) -> Iterator[Need]:
     whole, part = _shape(op.operands[0].type) if op.operands else (), _shape(op.type)
     sizes = iter(range(1 + len(whole), len(op.operands)))
     for (dimension, operand, tile), full, size in zip(_indices(op, tiles), whole, part):
+        is_row, packing = dimension == len(whole) - 2, _packing(op.operands[0].type)
+        if is_row and 0 <= whole[-1] <= LANES:  # The words of such rows follow each other.
+            tile = Tile(tile.likely, min(tile.least, packing))
         yield Need(op, "copy", dimension, tile, operand)
-        if dimension == len(whole) - 2:  # A copy may end inside a tall tile.
+        if is_row and size == packing == 1:
+            continue
+        if is_row:  # A copy may end inside a tall tile.
             tile = Tile(min(tile.likely, SUBLANES), min(tile.least, SUBLANES))
         if size == ir.DYNAMIC:
             if (position := next(sizes, None)) is not None:
@@ -189,6 +194,12 @@ class _Tiles:
 def _rows(rows: int, packing: int) -> int:
     """A short ref has a short tile, though never part of a word."""
     return max(packing, min(SUBLANES, 1 << (rows - 1).bit_length()) if rows > 0 else SUBLANES)
+
+
+def _packing(type: ir.Type) -> int:
+    """Return how many rows share a word of 32 bits."""
+    bits = _bits(type) if isinstance(type, ir.BufferType) else 0
+    return 32 // bits if 0 < bits < 32 else 1
 
 
 def _shape(type: ir.Type) -> tuple[int, ...]:

@@ -63,7 +63,7 @@ class Demands:
             from portable.models import branches
 
             self._live[index] = branches.live_forms(self.program.root, index)
-        return [form for form in forms if form in self._live[index]]
+        return [form for form in forms if form in self._live[index] or form.name == "func.func"]
 
     def uses(self, forms: Sequence[ir.Form]) -> tuple[str, int]:
         """Return where the first op of these forms is, and how many there are."""

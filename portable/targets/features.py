@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from portable import ir, opset
+from portable.ir.entry import entry_of, signature_of
 from portable.opset import channels, library_calls
 from portable.targets.traits import Traits
 
@@ -19,6 +20,11 @@ BARE = "no_wrapper"
 
 _OWN_DIALECTS = ("stablehlo", "func", "builtin")
 _XLA_DIALECTS = ("arith", "chlo", "mhlo", "sdy", "shape", "tensor")
+_MOVING_COLLECTIVES = (
+    "stablehlo.all_gather",
+    "stablehlo.all_to_all",
+    "stablehlo.collective_permute",
+)
 
 
 class Feature(NamedTuple):
@@ -44,6 +50,7 @@ class Feature(NamedTuple):
 
 SHARDY = Feature("dialect", "sdy")
 QUANTIZED = Feature("type", "quantized")
+PARTLY_MANUAL = Feature("call", "Sharding", "some_axes_manual")
 SHARED_CHANNEL = Feature("program", "shared_channel")
 LAPACK = Feature("library", "lapack")
 """The runtime initialises LAPACK for a program that it did not lower itself."""
@@ -57,7 +64,21 @@ def of_program(program: ir.Program, traits: Traits) -> dict[Feature, list[ir.For
             found.setdefault(feature, []).append(form)
     if sharing := channels.sharing(program):
         found[SHARED_CHANNEL] = sharing
+    if PARTLY_MANUAL in found:
+        for feature in [feature for feature in found if feature.name in _MOVING_COLLECTIVES]:
+            found[feature.having("some_axes_manual")] = found[feature.general]
+    if entry := entry_of(program):
+        found |= {feature: [entry] for feature in _of_signature(signature_of(program))}
     return found
+
+
+def _of_signature(signature: ir.FunctionType | None) -> Iterator[Feature]:
+    """A runtime may compute with a type of less than a byte, and yet not pass it."""
+    sides = {"as_input": signature.inputs, "as_output": signature.results} if signature else {}
+    for side, types in sides.items():
+        for element in {type.element: None for type in types if isinstance(type, ir.TensorType)}:
+            if isinstance(element, ir.IntegerType | ir.FloatType) and 1 < ir.bit_width(element) < 8:
+                yield Feature("type", str(element), side)
 
 
 def call_target(form: ir.Form) -> str | None:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from portable import ir, passes
 from portable.opset.library_calls import LIBRARY_CALLS
 from portable.passes import channels, expansion
-from portable.passes.expansion import hints
+from portable.passes.expansion import plainer
 from portable.passes.expansion.expander import Expander
 from portable.passes.expansion.step import Step, step
 from portable.targets.features import ANY, QUANTIZED, SHARED_CHANNEL, Feature
@@ -52,10 +52,11 @@ def _for_op(name: str, trait: str, *steps: Step) -> Remedy:
 
 
 REMEDIES = (
-    Remedy([_CALL], [hints.without_hint, _other_form, _without_kernel, _without_library]),
+    Remedy([_CALL], [plainer.without_hint, _other_form, _without_kernel, _without_library]),
     Remedy(_LIBRARY_OPS, [_without_library]),
-    _for_op("convolution", "window_reversal", hints.reversed_kernel),
-    _for_op("set_dimension_size", "", hints.without_known_size),
+    _for_op("convolution", "window_reversal", plainer.reversed_kernel),
+    _for_op("convert", "small_4_bit_matrix", plainer.by_way_of_bytes),
+    _for_op("set_dimension_size", "", plainer.without_known_size),
     # What a release reads but cannot run is rewritten as for a version that lacks it.
     Remedy([Feature("op", ANY), Feature("composite", ANY)], expansion.STEPS),
     Remedy(

@@ -67,6 +67,17 @@ def _is_partly_manual(form: ir.Form) -> bool:
     return sharding is not None and "last_tile_dims={manual" in sharding.value
 
 
+def _widens_small_4_bit(form: ir.Form) -> bool:
+    """Some CPU back ends miscompile a loop over such a matrix that they can unroll whole."""
+    operand, result = form.operand_types[0], form.result_types[0]
+    if not (isinstance(operand, ir.TensorType) and isinstance(result, ir.TensorType)):
+        return False
+    is_4_bit = isinstance(operand.element, ir.IntegerType) and operand.element.width == 4
+    sizes = operand.shape[-2:]
+    is_small = len(sizes) == 2 and all(size <= 8 for size in sizes)  # A symbolic one may be.
+    return is_4_bit and is_small and isinstance(result.element, ir.FloatType)
+
+
 def _solves_with(operands: int, form: ir.Form) -> bool:
     """The FFI call of `trsm` lost its third operand, alpha, and kept its name."""
     shapes = form.get("indices_of_shape_operands", ir.DenseAttr)
@@ -96,6 +107,7 @@ _COMMON = (
     Trait("block_scaling", "dot_general", dot.is_block_scaled),
     Trait("sparsity", "dot_general", dot.is_sparse),
     Trait("window_reversal", "convolution", lambda form: any(form.integers("window_reversal", ()))),
+    Trait("small_4_bit_matrix", "convert", _widens_small_4_bit),
     Trait("regions", "composite", lambda form: form.region_count > 0),
     Trait("some_axes_manual", "custom_call", _is_partly_manual),
     Trait("no_alpha", "custom_call", partial(_solves_with, 2)),

@@ -88,7 +88,10 @@ def _name(lack: Lack, release: Release) -> str:
     if phrase:
         return phrase.format(trait=feature.trait, detail=lack.detail)
     name = _NOUNS.get(feature.kind, "{name}").format(name=feature.name)
-    return f"{name} with {feature.trait.replace('_', ' ')}" if feature.trait else name
+    words = feature.trait.replace("_", " ")
+    if not words:
+        return name
+    return f"{name} {words}" if words.startswith("as ") else f"{name} with {words}"
 
 
 def advice(lack: Lack, release: Release, others: Sequence[Release] = ()) -> str:

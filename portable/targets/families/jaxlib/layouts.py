@@ -1,14 +1,12 @@
-"""The wrapper of a `jax.export` file: what a release cannot read of it, and what it can."""
+"""The fields of a `jax.export` file: which layouts a release reads, and one that several do."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from portable import ir
 from portable.errors import PortableError
-from portable.models import Model
-from portable.targets.families import conventions
 from portable.targets.features import Feature
 from portable.targets.lacks import Lack
 from portable.targets.release import Release
@@ -18,47 +16,21 @@ if TYPE_CHECKING:
 
 VERSION = Feature("wrapper", "version")
 """A release that has it without a trait takes any number."""
-DTYPE = Feature("wrapper", "dtype")
 SHORT_COUNT = Feature("wrapper", "short_device_count")
 LONG_COUNT = Feature("wrapper", "long_device_count")
 HLO_SHARDINGS = Feature("wrapper", "hlo_shardings")
 NAMED_SHARDINGS = Feature("wrapper", "named_shardings")
 TABLES = Feature("wrapper", "shared_tables")
-CUSTOM_NODES = Feature("wrapper", "custom_pytree_nodes")
-MEMORY_SPACES = Feature("wrapper", "memory_spaces")
 
 PHRASES = {
     VERSION: "wrapper version {trait}",
-    DTYPE: "an input or output of {trait}",
     LONG_COUNT: "the wrapper's count of devices",
     HLO_SHARDINGS: "the wrapper's HLO shardings",
     NAMED_SHARDINGS: "its shardings",
-    CUSTOM_NODES: "a pytree node of a registered type",
-    MEMORY_SPACES: "an input or output outside the device's memory",
 }
-_DEVICE_MEMORY = 1
 
 
-def lacks(model: Model, release: Release) -> Iterator[Lack]:
-    wrapper = cast("JaxExport", model.wrapper)
-    yield from _of_layout(wrapper, release)
-    for feature in _contents(wrapper):
-        if not release.runs(feature.key):
-            yield Lack(feature, "unreadable")
-
-
-def fitted(model: Model, releases: Sequence[Release]) -> Model:
-    wrapper = cast("JaxExport", model.wrapper)
-    number = conventions.nearest(model, releases)
-    gains_tokens = conventions.of_model(model)[0] < conventions.TOKENS <= number
-    if gains_tokens and any(export.ordered_effects for export in wrapper.exports):
-        raise PortableError("unrepresentable", "its effects have no tokens to be ordered by")
-    wrapper = _laid_out(wrapper.with_convention(number), releases, model.programs)
-    return model._replace(wrapper=wrapper)
-
-
-def _of_layout(wrapper: JaxExport, release: Release) -> Iterator[Lack]:
-    """Give the lacks that another layout removes."""
+def lacks(wrapper: JaxExport, release: Release) -> Iterator[Lack]:
     layout, version = wrapper.layout, VERSION.having(str(wrapper.layout.number))
     if not (release.runs(VERSION.key) or release.runs(version.key)):
         is_newer = layout.number > release.facts["wrapper_version"]
@@ -76,17 +48,7 @@ def _of_layout(wrapper: JaxExport, release: Release) -> Iterator[Lack]:
         yield Lack(NAMED_SHARDINGS, "lost")
 
 
-def _contents(wrapper: JaxExport) -> list[Feature]:
-    """Return the features that are the same in every layout."""
-    found = [DTYPE.having(aval.dtype_name) for aval in wrapper.avals]
-    if wrapper.has_custom_nodes:
-        found.append(CUSTOM_NODES)
-    if any(aval.memory_space > _DEVICE_MEMORY for aval in wrapper.avals):
-        found.append(MEMORY_SPACES)
-    return list(dict.fromkeys(found))
-
-
-def _laid_out(
+def fitted(
     wrapper: JaxExport, releases: Sequence[Release], programs: Sequence[ir.Program]
 ) -> JaxExport:
     """Return it in the oldest release's own version, with the fields that the others need too."""
@@ -98,7 +60,7 @@ def _laid_out(
         return any(release.runs(feature.key) for release in releases)
 
     old = wrapper.layout
-    is_read = not any(any(_of_layout(wrapper, release)) for release in releases)
+    is_read = not any(any(lacks(wrapper, release)) for release in releases)
     # A release that has named shardings reads HLO's only if they fit the caller's own mesh.
     gains_names = some_read(NAMED_SHARDINGS) and old.hlo_shardings and not old.named_shardings
     if is_read and not gains_names:

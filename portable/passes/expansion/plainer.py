@@ -1,4 +1,4 @@
-"""Ops and attributes that only say in another way what plainer ops do."""
+"""Ops that some runtime fails on, and that plainer ops say as well."""
 
 from __future__ import annotations
 
@@ -32,6 +32,13 @@ def reversed_kernel(b: Builder, op: ir.Op) -> Sequence[ir.Value] | None:
         return None
     kernel = b.op("reverse", op.operands[1], dimensions=axes)
     return b.restate(op, op.operands[0], kernel, window_reversal=None)
+
+
+@step("convert", "the same op by way of 8 bits")
+def by_way_of_bytes(b: Builder, op: ir.Op) -> ir.Value:
+    """The barrier keeps the compiler from fusing the two steps into one again."""
+    wide = shapes.convert(b, op.operands[0], ir.I8)
+    return b.op("convert", b.op("optimization_barrier", wide, type=wide.type), type=op.type)
 
 
 @step("set_dimension_size", "nothing, as the type has that size")
