@@ -128,9 +128,9 @@ def _of_copy(op: ir.Op, tiles: _Tiles) -> Iterator[Need]:
     sizes = iter(range(1 + len(whole), len(op.operands)))
     for (dimension, operand, tile), full, size in zip(_indices(op, tiles), whole, part):
         is_row, packing = dimension == len(whole) - 2, _packing(op.operands[0].type)
-        if is_row and 0 <= whole[-1] <= LANES:  # The words of such rows follow each other.
-            tile = Tile(tile.likely, min(tile.least, packing))
-        yield Need(op, "copy", dimension, tile, operand)
+        is_narrow = is_row and 0 <= whole[-1] <= LANES  # The words of such rows follow each other.
+        start = Tile(tile.likely, min(tile.least, packing)) if is_narrow else tile
+        yield Need(op, "copy", dimension, start, operand)
         if is_row and size == packing == 1:
             continue
         if is_row:  # A copy may end inside a tall tile.

@@ -20,7 +20,7 @@ BARE = "no_wrapper"
 
 _OWN_DIALECTS = ("stablehlo", "func", "builtin")
 _XLA_DIALECTS = ("arith", "chlo", "mhlo", "sdy", "shape", "tensor")
-_MOVING_COLLECTIVES = (
+_MOVERS = (
     "stablehlo.all_gather",
     "stablehlo.all_to_all",
     "stablehlo.collective_permute",
@@ -65,7 +65,7 @@ def of_program(program: ir.Program, traits: Traits) -> dict[Feature, list[ir.For
     if sharing := channels.sharing(program):
         found[SHARED_CHANNEL] = sharing
     if PARTLY_MANUAL in found:
-        for feature in [feature for feature in found if feature.name in _MOVING_COLLECTIVES]:
+        for feature in [feature for feature in found if feature.name in _MOVERS]:
             found[feature.having("some_axes_manual")] = found[feature.general]
     if entry := entry_of(program):
         found |= {feature: [entry] for feature in _of_signature(signature_of(program))}

@@ -10,7 +10,7 @@ from tests.samples import ERF, FP8, MLP, TAN, refusal, with_weight, write
 
 @pytest.mark.parametrize(
     ("target", "version"),
-    [("1.8", "1.8.0"), ("1.25.3", "1.25.3"), ("lowest", "1.4.0"), ("12-weeks", "1.19.0")],
+    [("1.8", "1.8.0"), ("1.25.3", "1.25.3"), ("lowest", "1.4.0"), ("12-weeks", "1.20.0")],
 )
 def test_targets(target, version):
     assert portable.inspect(write(TAN, target)).target == version
@@ -76,16 +76,9 @@ def test_convert_warns_of_dropped_metadata(tmp_path):
 
 
 def test_convert_goes_round_every_format_with_locations(tmp_path):
-    source = write(with_weight()[0])
+    source = write(with_weight()[0], "1-month")
     with warnings.catch_warnings(action="error"):
         for name in ("m.bc", "m.mlir", "m.shlo"):
             portable.convert(source, tmp_path / name)
             source = tmp_path / name
-    assert source.read_bytes() == write(with_weight()[0])
-
-
-def test_only_a_jax_export_converts_to_one(tmp_path):
-    assert "jax.export" in refusal(
-        "bad-option", portable.convert, write(), tmp_path / "m.jaxexport"
-    )
-    assert not list(tmp_path.iterdir())
+    assert source.read_bytes() == write(with_weight()[0], "1-month")

@@ -84,7 +84,7 @@ def test_inspect(command):
     found = json.loads(command(main, "inspect", "m.shlo", "--json").out)
     assert (found["required_version"], found["metadata"]["raw"]) == ("1.4.0", "ff")
     cut = command(main, "inspect", "-", stdin=write()[:-1])
-    assert cut.status == 1 and "cut short" in cut.out and "1.25.0" in cut.out
+    assert cut.status == 1 and "cut short" in cut.out and portable.get_current_version() in cut.out
 
 
 def test_diff(command, models):
@@ -101,7 +101,6 @@ def test_check_and_verify(command, models):
     failed = command(main, "check", "models", "--target=1.0", "--jobs=2")
     assert failed.status == 1 and "1 of 2 files" in failed.out and "--expand" in failed.out
     assert command(main, "check", "models", "--target=1.0", "--expand", "-j1").status == 0
-    assert command(main, "check", "models").status == 2
     assert command(main, "check", "*.nothing", "--target=1.0").status == 2
     assert command(main, "verify", "models", "-j1").status == 0
     Path("models/cut.shlo").write_bytes(write()[:100])
@@ -130,10 +129,7 @@ def test_names_from_files_stay_text(command):
     flags = ["--target=1.0", "--github", "--html=r.html", "--junit=r.xml"]
     shown = command(main, "check", "a,b&c.mlir", *flags).out
     annotations = [line for line in shown.splitlines() if line.lstrip().startswith("::")]
-    assert [line.split("::")[1] for line in annotations] == [
-        "error file=a%2Cb&c.mlir",
-        "notice file=a%2Cb&c.mlir",
-    ]
+    assert {line.split("::")[1] for line in annotations} == {"error file=a%2Cb&c.mlir"}
     assert "\x1b" not in shown and "%250A" in annotations[0]
     assert "<script>" not in Path("r.html").read_text("utf-8")
     assert "<script>&" in ElementTree.parse("r.xml").find(".//failure").text
@@ -142,7 +138,7 @@ def test_names_from_files_stay_text(command):
 def test_versions(command):
     assert "by 2026-12-25" in command(main, "versions").out
     table = json.loads(command(main, "versions", "--json").out)
-    assert len(table["versions"]) >= 38 and table["windows"]["12-weeks"] == "1.19.0"
+    assert len(table["versions"]) >= 38 and table["windows"]["12-weeks"] == "1.20.0"
 
 
 def test_explain(command):

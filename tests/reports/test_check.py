@@ -14,7 +14,7 @@ def check(data, target, **options):
     ("target", "first", "last"),
     [
         ("1.8.7", "1.8.0", "1.8.0"),
-        ("12-weeks", "1.19.0", "1.19.0"),
+        ("12-weeks", "1.20.0", "1.20.0"),
         (">=1.8,<1.14", "1.8.0", "1.13.0"),
         (">=1.8.7,<=1.9", "1.8.0", "1.9.0"),
         ("==1.2.*", "1.2.0", "1.2.0"),
@@ -29,7 +29,7 @@ def test_targets(target, first, last):
 
 
 @pytest.mark.parametrize(
-    "target", ["lowest", ">=3", ">=x", "jaxlib==0.3.0", "iree==1", "===a", None]
+    "target", ["lowest", ">=3", ">=x", "jaxlib==0.3.0", "iree==1", "===a", [], 1.8]
 )
 def test_bad_targets(target):
     refusal("bad-target", portable.check, MLP.encode(), target)
@@ -39,10 +39,10 @@ def test_every_blocker_has_a_place_and_a_way_out():
     found = check(TAN + FP8.replace("@main", "@other"), "1.0.0")
     assert (found.ok, found.required_version) == (False, "1.7.0")
     assert [(b.name, b.version, "--expand" in b.way_out) for b in found.blockers] == [
-        ("stablehlo.tan", "1.4.0", True),
         ("f8E4M3", "1.7.0", False),
+        ("stablehlo.tan", "1.4.0", True),
     ]
-    assert found.blockers[0].location.endswith(":2:8")
+    assert found.blockers[1].location.endswith(":2:8")
 
 
 def test_an_artifact_is_judged_as_it_is():

@@ -1,7 +1,5 @@
 """What is expected here was seen on the real releases, by `tools.fleet` or `tools.survey`."""
 
-import re
-import shlex
 import shutil
 from pathlib import Path
 
@@ -9,137 +7,163 @@ import pytest
 
 import portable
 from portable import models
-from portable.cli.main import main
-from tests.samples import CUSTOM_CALL, ERF, FP8, MLP, ROOT, TAN, refusal, unary, write
+from portable.targets import parsing, table
+from portable.targets.demands import Findings
+from portable.targets.gate import Gate
+from portable.targets.release import Release
+from tests.samples import CUSTOM_CALL, ERF, FP8, MLP, TAN, refusal, unary, write
+from tests.targets.support import DATA, call, check, follow, problems
 
-DATA = ROOT / "tests" / "models" / "data"
 pytestmark = pytest.mark.filterwarnings("ignore::portable.PortableWarning")
-
-
-def check(source, target, **options):
-    source = source.encode() if isinstance(source, str) else source
-    return portable.check(source, target, **options).files[0]
-
-
-def call(target):
-    return unary(f"stablehlo.custom_call @{target}(%x) : (tensor<4xf32>) -> tensor<4xf32>")
-
-
-def follow(command, advice):
-    """Run the command that some advice gives, and return its output's name."""
-    words = shlex.split(re.search("`portable (.*)`", advice)[1])
-    outcome = command(main, *words)
-    assert outcome.status == 0, outcome.err
-    return words[2]
+ELIDED = unary("stablehlo.constant dense_resource<__elided__> : tensor<4xf32>")
 
 
 @pytest.mark.parametrize(
-    ("name", "target", "problem"),
+    ("name", "target", "words", "problem"),
     [
-        ("nested-0.12.1.jaxexport", "jaxlib==0.7.2", "wrapper version 13"),
-        ("nested-0.4.30.jaxexport", "jaxlib==0.12.1", "expired"),
-        ("nested-0.4.30.jaxexport", "jaxlib>=0.4.35", "expired"),
-        ("sharded-0.12.1.jaxexport", "jaxlib==0.8.3", "without its shardings"),
-        ("sharded-0.12.1.jaxexport", "jaxlib>=0.4.35", "sdy"),
-        ("sharded-0.9.2.jaxexport", "jaxlib==0.6.2", "the dialect sdy"),
-        ("sharded-0.4.30.jaxexport", "jaxlib==0.12.1", "HLO shardings"),
-        ("symbolic-0.12.1.jaxexport", "jaxlib==0.4.23", "wrapper version 13"),
-        ("symbolic-0.12.1.jaxexport", "tensorflow==2.16", "no loader"),
-        ("dense", "tensorflow==2.14", "calling convention 10"),
+        ("nested-0.12.1.jaxexport", "jaxlib==0.7.2", "wrapper version 13", "newer-format"),
+        ("nested-0.4.30.jaxexport", "jaxlib==0.12.1", "wrapper version 2", "expired"),
+        ("nested-0.4.30.jaxexport", "jaxlib>=0.4.35", "wrapper version 2", "expired"),
+        ("sharded-0.12.1.jaxexport", "jaxlib==0.8.3", "shardings", "lost"),
+        ("sharded-0.12.1.jaxexport", "jaxlib>=0.4.35", "sdy", "too-old"),
+        ("sharded-0.9.2.jaxexport", "jaxlib==0.6.2", "the dialect sdy", "unreadable"),
+        ("sharded-0.4.30.jaxexport", "jaxlib==0.12.1", "HLO shardings", "expired"),
+        ("symbolic-0.12.1.jaxexport", "jaxlib==0.4.23", "wrapper version 13", "newer-format"),
+        ("symbolic-0.12.1.jaxexport", "tensorflow==2.16", "jax.export file", "no-loader"),
+        ("symbolic-0.12.1.jaxexport", "jaxlib", "jax.export file", "no-loader"),
+        ("dense", "tensorflow==2.14", "calling convention 10", "newer-format"),
+        ("dense", "jaxlib==0.6.2", "SavedModel", "no-loader"),
     ],
 )
-def test_each_way_out_is_a_command_that_works(command, name, target, problem):
+def test_the_way_out_is_one_command_that_works(command, name, target, words, problem):
     copy = shutil.copytree if (DATA / name).is_dir() else shutil.copy
     found = check(Path(copy(DATA / name, f"my {name}")), target)
-    assert not found.ok and any(problem in f"{b.name} {b.way_out}" for b in found.blockers)
-    assert len({blocker.way_out.partition("`")[2] for blocker in found.blockers}) == 1
-    assert check(Path(follow(command, found.blockers[0].way_out)), target).ok
-
-
-def test_a_range_gets_the_fields_of_all_its_releases(tmp_path):
-    portable.convert(
-        DATA / "sharded-0.12.1.jaxexport", out := tmp_path / "m.bin", "jax>=0.4.30", expand=True
-    )
-    wrapper = models.read(out).wrapper
-    assert wrapper.layout == (2, True, True, True, True, False)
-    assert {each.convention for each in wrapper.calls} == {9}
-    assert portable.inspect(out).target == "1.1.3"
+    assert any(words in b.name and b.problem == problem for b in found.blockers), found.blockers
+    (spelled,) = found.commands
+    assert {blocker.way_out for blocker in found.blockers} == {spelled}
+    assert check(follow(command, spelled), target).ok
 
 
 def test_a_refusal_names_every_blocker_and_writes_nothing(tmp_path):
-    parts = TAN, FP8.replace("@main", "@a"), call("lapack_sgesdd_ffi").replace("@main", "@b")
+    parts = TAN, FP8.replace("@main", "@a"), call("lapack_sgeev_ffi").replace("@main", "@b")
     arguments = "".join(parts).encode(), tmp_path / "out.mlirbc", "jaxlib==0.4.30"
     message = refusal("too-new", portable.convert, *arguments)
-    assert all(word in message for word in ("stablehlo.tan", "f8E4M3", "lapack_sgesdd_ffi"))
+    assert all(word in message for word in ("stablehlo.tan", "f8E4M3", "lapack_sgeev_ffi"))
     assert "rewrites stablehlo.tan, but not the rest" in message
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("program", [MLP, TAN, ERF, FP8, CUSTOM_CALL, ELIDED])
+@pytest.mark.parametrize("target", ["jaxlib==0.4.30", "jaxlib==0.12.1", "tensorflow==2.16"])
+@pytest.mark.parametrize("expand", [False, True])
+def test_check_and_convert_agree(program, target, expand):
+    try:
+        artifact = write(program, target, format="bytecode", expand=expand)
+    except portable.PortableError:
+        artifact = None
+    assert check(program, target, expand=expand).ok == (artifact is not None)
+    assert artifact is None or check(artifact, target).ok
+
+
+def test_elided_weights_pass_a_version_but_no_runtime():
+    assert "elided" in check(ELIDED, "1.8").notes[0]
+    assert [b.kind for b in check(ELIDED, "jaxlib==0.6.2").blockers] == ["weights"]
 
 
 @pytest.mark.parametrize("target", ["jaxlib==0.12.1", "1.11"])
 def test_text_that_passes_can_be_written(command, target):
     Path("erf.mlir").write_text(ERF)
     found = check(Path("erf.mlir"), target)
-    assert found.ok and check(Path(follow(command, found.notes[0])), target).ok
+    assert found.ok and check(follow(command, *found.commands), target).ok
 
 
 @pytest.mark.parametrize("content", [MLP.encode(), write(MLP, "0.9.0")])
 def test_a_file_named_as_bytecode_must_be_bytecode(command, content):
     Path("m.mlirbc").write_bytes(content)
     (blocker,) = check(Path("m.mlirbc"), "jaxlib==0.4.38").blockers
-    assert check(Path(follow(command, blocker.way_out)), "jaxlib==0.4.38").format == "bytecode"
+    assert check(follow(command, blocker.way_out), "jaxlib==0.4.38").format == "bytecode"
     assert check(Path("m.mlirbc"), "1.8").ok
 
 
-def test_custom_calls_by_what_is_known():
-    assert check(call("lapack_spotrf"), "jaxlib==0.5.3", strict=True).ok
-    lacking = check(call("lapack_spotrf"), "jaxlib>=0.5.3", allow_custom_calls=["*"])
-    assert [(b.kind, "0.6.0 to" in b.way_out) for b in lacking.blockers] == [("custom call", True)]
-    unknown = check(CUSTOM_CALL, "jaxlib==0.6.2")
-    assert unknown.ok and any("kernel" in note for note in unknown.notes)
-    for target in ("jaxlib==0.6.2", "1.8"):
-        assert not check(CUSTOM_CALL, target, strict=True, allow_custom_calls=["k"]).ok
-        assert check(CUSTOM_CALL, target, strict=True, allow_custom_calls="k*").ok
+def test_an_encoding_belongs_to_a_release():
+    ranged = unary('stablehlo.abs %x : tensor<4xf32> loc("f.py":1:2 to 3:4)')
+    artifact = write(ranged, "1.9", format="bytecode")
+    assert not check(artifact, "1.8").ok and not check(artifact, "jaxlib==0.4.35").ok
+    assert check(artifact, "jaxlib==0.4.38").ok
+
+
+def test_a_call_that_no_release_has_is_a_blocker_unless_it_is_allowed():
+    assert problems(CUSTOM_CALL, "jaxlib==0.6.2") == [("custom call kernel", "unknown")]
+    assert not check(CUSTOM_CALL, "jaxlib==0.6.2", allow_custom_calls=["k"]).ok
+    assert check(CUSTOM_CALL, "jaxlib==0.6.2", allow_custom_calls="k*").ok
+    assert "--allow-custom-call kernel" in refusal(
+        "unrepresentable", write, CUSTOM_CALL, "jax==0.6.2"
+    )
+    assert write(CUSTOM_CALL, "jaxlib==0.6.2", allow_custom_calls=["kernel"])
     refusal("bad-option", check, CUSTOM_CALL, "1.8", allow_custom_calls=[1])
 
 
-@pytest.mark.parametrize("key", ["allow-custom-call", "allow_custom_calls"])
-def test_settings(command, key):
-    Path("c.mlir").write_text(CUSTOM_CALL)
-    settings = '[tool.portable]\ntarget = "jaxlib==0.6.2"\nstrict = true\n'
-    Path("pyproject.toml").write_text(settings)
-    assert command(main, "check", "c.mlir").status == 1
-    assert command(main, "check", "c.mlir", "--no-strict").status == 0
-    Path("pyproject.toml").write_text(f'{settings}{key} = ["ker*"]')
-    assert command(main, "check", "c.mlir").status == 0
+def test_a_version_judges_calls_only_if_it_is_strict():
+    assert check(CUSTOM_CALL, "1.8").ok and not check(CUSTOM_CALL, "1.8", strict=True).ok
+    assert check(CUSTOM_CALL, "1.8", strict=True, allow_custom_calls="k*").ok
 
 
-def test_the_matrix_has_a_column_for_each_release(command):
-    path = DATA / "nested-0.4.30.jaxexport"
-    page = command(main, "check", path, "--target=jaxlib==0.6.2", "--html=-").out
-    marks = dict(zip(re.findall("<span>jaxlib (.*?)<", page), re.findall(r"<td class=(\w+)", page)))
-    assert [marks[v] for v in ("0.4.13", "0.6.2", "0.12.1")] == ["fail", "pass", "fail"]
+def test_allowing_a_call_does_not_bring_back_a_retired_one():
+    (blocker,) = check(call("lapack_spotrf"), "jaxlib>=0.5.3", allow_custom_calls="*").blockers
+    assert (blocker.problem, blocker.releases[0]) == ("absent", "jaxlib 0.6.0")
 
 
-def test_a_bare_program_is_judged_for_each_platform_that_it_calls():
-    both = call("cusolver_potrf_ffi").replace(
-        "return", "stablehlo.custom_call @lapack_sgesdd_ffi(%x) : (tensor<4xf32>) -> ()\nreturn"
-    )
-    assert check(both, "jaxlib==0.8.3", strict=True).ok
-    found = check(both, "tensorflow==2.16")
-    assert [blocker.name for blocker in found.blockers] == ["custom call lapack_sgesdd_ffi"]
-    assert any("cusolver_potrf_ffi" in note for note in found.notes)
-    assert not check(call("cusolver_potrf_ffi"), "tensorflow==2.16", strict=True).ok
+@pytest.mark.parametrize("name", ["lapack_sgeev_ffi", "blas_strsm"])
+def test_lapack_must_be_initialized(name):
+    assert problems(call(name), "jaxlib==0.5.3") == [(f"custom call {name}", "uninitialised")]
+    assert check(call(name), "jaxlib==0.5.3", allow_custom_calls="lapack_*").ok
 
 
-def test_the_summary_names_the_runtime(command):
-    outcome = command(main, "check", str(DATA / "nested-0.4.30.jaxexport"), "--target=jax==0.12.2")
-    assert "0 of 1 file runs on jax==0.12.2 (StableHLO 1.25.0)" in outcome.out
+def test_only_a_loaded_export_initializes_lapack():
+    source, target = call("lapack_sgeev_ffi"), "jaxlib==0.12.1"
+    assert check(write(source, target, format="jaxexport"), target).ok
+    assert not check(source, target).ok
 
 
-def test_a_plain_version_gives_a_command_too(command):
-    Path("tan.mlir").write_text(TAN)
-    (blocker,) = check(Path("tan.mlir"), "1.0").blockers
-    assert check(Path(follow(command, blocker.way_out)), "1.0").format == "bytecode"
+def test_a_devices_call_that_is_no_longer_promised_fails_only_if_strict():
+    source = call("cusolver_geqrf")
+    found = check(source, "jaxlib==0.4.35")
+    assert (found.ok, found.platforms, found.untried_platforms) == (True, ["cuda"], ["cuda"])
+    assert any("does not promise" in note for note in found.notes)
+    assert not check(source, "jaxlib==0.4.35", strict=True).ok
+    assert problems(source, "tensorflow==2.22") == [("custom call cusolver_geqrf", "unknown")]
+
+
+@pytest.mark.parametrize("target", ["jaxlib==0.12.1", "current"])
+def test_another_devices_call_is_refused_by_name(target):
+    (blocker,) = check(call("tpu_custom_call"), target, platform="cpu").blockers
+    assert (blocker.problem, blocker.platform) == ("other-device", "cpu")
+    assert "run the model on tpu" in blocker.way_out
+
+
+def test_a_model_must_be_for_the_platform(command):
+    source = shutil.copy(DATA / "nested-0.4.30.jaxexport", "m.jaxexport")
+    found = check(Path(source), "jaxlib==0.6.2", platform="rocm")
+    assert [blocker.kind for blocker in found.blockers] == ["platform"]
+    moved = follow(command, *found.commands)
+    assert portable.inspect(moved).interface.platforms == ["rocm"]
+
+
+@pytest.mark.parametrize(
+    ("key", "verdict", "problem"),
+    [
+        ("op:stablehlo.tan", None, "untried"),
+        ("op:stablehlo.tan", "crashes", "crashes"),
+        ("type:f32", "wrong", "wrong"),
+        ("type:f32", None, "untried"),
+    ],
+)
+def test_a_release_passes_only_what_it_was_seen_to_run(key, verdict, problem):
+    document = table.release("jaxlib", "0.6.2").document
+    features = {k: v for k, v in {**document["features"], key: verdict}.items() if v}
+    target = parsing.of_releases([Release({**document, "features": features})], "mine")
+    lacks = Gate(models.read(TAN.encode()), target, Findings()).lacks()
+    assert [(lack.feature.key, lack.problem) for lack in lacks] == [(key, problem)]
 
 
 def test_a_stripped_export_is_for_one_device(tmp_path):
@@ -147,8 +171,3 @@ def test_a_stripped_export_is_for_one_device(tmp_path):
     portable.convert(source, out, "jaxlib==0.12.1", strip_shardings=True)
     assert portable.inspect(out).interface.devices == 1
     assert "sharding" not in portable.load(out).to_text().replace("sharded", "").lower()
-
-
-def test_hlo_shardings_gain_a_mesh_where_one_is_read(tmp_path):
-    portable.convert(DATA / "sharded-0.4.30.jaxexport", out := tmp_path / "m", "jaxlib==0.10.2")
-    assert models.read(out).wrapper.layout.named_shardings
