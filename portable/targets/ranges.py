@@ -79,12 +79,14 @@ def _series(family: Family, number: Number) -> Number:
 
 def _may_exist(family: Family, number: Number, measured: list[Number]) -> bool:
     """A number that was not measured may fill a gap, or be one of the next few."""
+    if _series(family, number) < _series(family, min(measured)):
+        return False
     newest, minor = max(measured), number.release[:2]
     patches = [known.micro for known in measured if known.release[:2] == minor]
     if patches:
         is_open = minor == newest.release[:2] or family.significant_digits == 2
         return number.micro <= max(patches) + (_AHEAD if is_open else 0)
-    if number.micro > _AHEAD or number < min(measured):
+    if number.micro > _AHEAD:
         return False
     if number.major == newest.major:
         return number.minor <= newest.minor + _AHEAD

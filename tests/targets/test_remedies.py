@@ -30,7 +30,8 @@ def cases():
 )
 def test_what_is_read_but_not_compiled(cases, name, target):
     case = cases[name]
-    (blocker,) = check(case.module.to_text(), target).blockers
+    blocker, *others = check(case.module.to_text(), target).blockers
+    assert not others
     assert blocker.version is None and "--expand" in blocker.way_out
     results = portable.interpret(converted(case.module, target), case.inputs, entry=name)
     assert not compendium.mismatch(case, results)
@@ -109,10 +110,10 @@ def test_each_collective_gets_a_channel_of_its_own():
 
 def test_quantized_types_become_integers():
     source = """func.func @main(%x: tensor<3xf32>) -> tensor<3xf32> {
-      %q = stablehlo.uniform_quantize %x : (tensor<3xf32>) -> tensor<3x!quant.uniform<i8:f32, 0.5>>
-      %y = stablehlo.uniform_dequantize %q : (tensor<3x!quant.uniform<i8:f32, 0.5>>) -> tensor<3xf32>
+      %q = stablehlo.uniform_quantize %x : (tensor<3xf32>) -> Q
+      %y = stablehlo.uniform_dequantize %q : (Q) -> tensor<3xf32>
       return %y : tensor<3xf32>
-    }"""
+    }""".replace("Q", "tensor<3x!quant.uniform<i8:f32, 0.5>>")
     assert ("quantized types", "unreadable") in problems(source, "tensorflow==2.16")
     (y,) = portable.interpret(converted(source, "tensorflow==2.16"), [np.float32([0.4, -1.1, 99])])
     assert y.tolist() == [0.5, -1, 63.5]
