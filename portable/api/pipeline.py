@@ -20,6 +20,8 @@ from portable.targets.demands import Findings
 from portable.targets.gate import Gate, Lacks
 from portable.targets.target import Target
 
+Change = Callable[[Model], Model]
+
 
 class Prepared(NamedTuple):
     gate: Gate
@@ -34,26 +36,20 @@ def write(
     model: Model,
     destination: Destination,
     options: Options,
-    change: Callable[[Model], Model] | None = None,
+    change: Change | None = None,
     also_read: object = None,
 ) -> None:
     """`change` gives the model, or the one program that is to be written, another signature.
 
     `also_read` is the file that it reads, if any: the output is no more public than that.
     """
-    source, output = model, options.output
+    output, target = options.output, options.target
     format = output.format or formats.named(destination)
     if format is None and output.needs_artifact and not formats.in_place(model, destination):
         format = "flatbuffer"
-    is_alone = output.program is not None
-    options = options.writing(
-        format or formats.chosen(model, destination, options.target, is_alone)
-    )
-    if change and is_alone:
-        model, _ = model.alone(output.program)
-        options = options._replace(output=options.output._replace(program=None))
-    pieces = encode(change(model) if change else model, options)
-    storing.store(pieces, destination, str(options.output.format), source, [also_read])
+    format = format or formats.chosen(model, destination, target, output.program is not None)
+    pieces = encode(model, options.writing(format), change)
+    storing.store(pieces, destination, format, model, [also_read])
 
 
 def artifact(model: Model, options: Options) -> Pieces:
@@ -63,10 +59,19 @@ def artifact(model: Model, options: Options) -> Pieces:
     return pieces
 
 
-def encode(model: Model, options: Options) -> Pieces | Mapping[str, Pieces]:
+def encode(
+    model: Model, options: Options, change: Change | None = None
+) -> Pieces | Mapping[str, Pieces]:
     """Every refusal comes from this call, before any piece."""
+    output, left = options.output, list[str]()
+    if change and output.program is not None:
+        model, left = models.converted(model, str(output.format), output.program)
+        options = options._replace(output=output._replace(program=None))
+    if change:
+        model = change(model)
     findings = Findings()
     prepared = prepare(model, options, findings)
+    prepared.left.extend(left)
     if prepared.lacks:
         raise _refusal(model, options, prepared, findings)
     pieces = encoding.encoded(prepared.gate, options)
@@ -80,10 +85,10 @@ def prepare(model: Model, options: Options, findings: Findings) -> Prepared:
     target, output, changes = options
     if changes.strip_shardings:
         model = _for_one_device(model)
-    if changes.strip_debuginfo:
-        model = _without_debug_info(model)
     target = _target_for(model, options)
     model, left = _in_format(model, target, options)
+    if changes.strip_debuginfo:  # Only now, since JAX keeps the names of inputs in locations.
+        model = _without_debug_info(model)
     model, rewrites, faults = adapt(model, target, findings, changes.expand)
     gate = Gate(model, target, findings, is_archived=output.format == "flatbuffer")
     lacks = {} if encoding.is_plain_text(options) else gate.lacks() | faults
@@ -138,7 +143,7 @@ def _remarks(prepared: Prepared, options: Options) -> list[str]:
         remarks.append(Lines(["expand rewrote:", *prepared.rewrites], "  "))
     if prepared.left:
         noun = formats.FORMATS[str(options.output.format)].noun
-        remarks.append(f"{noun} cannot hold {', '.join(prepared.left)}, so the output drops that")
+        remarks.append(f"the output is {noun}, which drops {', '.join(prepared.left)}")
     gate = prepared.gate
     doubts = gate.doubts() if gate.target.runtimes else {}
     if doubts or gate.target.assumed:

@@ -86,8 +86,8 @@ def of_releases(releases: Sequence[Release], spelled: str) -> Target:
 def bad_target(reason: str, hint: str = "") -> PortableError:
     examples = (
         "A target names releases, as in jaxlib==0.6.2, 'tensorflow>=2.16' or iree==3.7; a survey's "
-        f"file; or a version of StableHLO from {versions.MINIMUM} to {versions.CURRENT}, as in 1.8, "
-        "12-weeks or '>=1.8,<1.14'."
+        f"file; or a version of StableHLO from {versions.MINIMUM} to {versions.CURRENT}, as in "
+        "1.8, 12-weeks or '>=1.8,<1.14'."
     )
     return PortableError("bad-target", reason, hint=hint or examples)
 

@@ -4,10 +4,9 @@ The file has a line for each release, oldest first. The first is a whole survey,
 is a JSON merge patch (RFC 7386) of the line before it.
 """
 
-import json
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from portable.targets.release import FAILURES, Release
@@ -20,17 +19,20 @@ class _Listed(Release):
         return release, (self.family, self.version)
 
 
-def path(family: str) -> Path:
-    return Path(__file__).with_name("families") / family / "releases.jsonl"
+def path(family: str) -> str:
+    return os.path.join(os.path.dirname(__file__), "families", family, "releases.jsonl")
 
 
 @cache
 def releases(family: str) -> tuple[Release, ...]:
+    import json  # A job for a plain version reads no table, and is mostly start-up.
+
     found = []
     document: Mapping[str, Any] = {}
-    for line in path(family).read_text(encoding="utf-8").splitlines():
-        document = _patched(document, json.loads(line))
-        found.append(_Listed(document))
+    with open(path(family), encoding="utf-8") as file:
+        for line in file:
+            document = _patched(document, json.loads(line))
+            found.append(_Listed(document))
     return tuple(found)
 
 
@@ -51,6 +53,8 @@ def platforms_of_call(family: str, key: str) -> frozenset[str]:
 
 def lines(listed: Iterable[Release]) -> Iterator[str]:
     """Give the lines of the file that holds these releases."""
+    import json
+
     before: Mapping[str, Any] = {}
     for each in listed:
         patch = _patch(before, each.document)

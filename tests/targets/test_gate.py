@@ -30,7 +30,7 @@ ELIDED = unary("stablehlo.constant dense_resource<__elided__> : tensor<4xf32>")
         ("sharded-0.4.30.jaxexport", "jaxlib==0.12.1", "HLO shardings", "expired"),
         ("symbolic-0.12.1.jaxexport", "jaxlib==0.4.23", "wrapper version 13", "newer-format"),
         ("symbolic-0.12.1.jaxexport", "tensorflow==2.16", "jax.export file", "no-loader"),
-        ("symbolic-0.12.1.jaxexport", "jaxlib", "jax.export file", "no-loader"),
+        ("symbolic-0.12.1.jaxexport", "jaxlib>=0.4.18", "jax.export file", "no-loader"),
         ("dense", "tensorflow==2.14", "calling convention 10", "newer-format"),
         ("dense", "jaxlib==0.6.2", "SavedModel", "no-loader"),
     ],

@@ -1,5 +1,6 @@
 import json
 import pickle
+from pathlib import Path
 
 import pytest
 
@@ -14,7 +15,7 @@ from tools import builds
 @pytest.mark.parametrize("family", families.NAMES)
 def test_the_table_is_stored_as_the_survey_writes_it(family):
     releases = table.releases(family)
-    assert "".join(table.lines(releases)) == table.path(family).read_text("utf-8")
+    assert "".join(table.lines(releases)) == Path(table.path(family)).read_text("utf-8")
     assert [r.number for r in releases] == sorted(r.number for r in releases)
     assert pickle.loads(pickle.dumps(releases[-1])) is releases[-1]
 

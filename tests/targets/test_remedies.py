@@ -43,7 +43,8 @@ def exported(function, *arguments):
 
 
 def calls(module):
-    return {name for name in portable.inspect(module).custom_calls if "_" in name}
+    names = [op.attributes["call_target_name"] for op in module.walk() if "custom_call" in op.name]
+    return set(names)
 
 
 def test_a_library_stays_where_it_works_and_is_replaced_elsewhere():

@@ -8,6 +8,7 @@ from portable.models import sizes
 from tests.targets.support import DATA, converted, edited, problems
 
 pytestmark = pytest.mark.filterwarnings("ignore::portable.PortableWarning")
+PLAIN_EFFECT = "jax._src.export.shape_poly.ShapeAssertionEffect"
 SYMBOLIC = "symbolic-0.12.1.jaxexport"
 
 
@@ -61,11 +62,11 @@ def test_a_retired_check_goes_and_the_others_stay():
     ("name", "target", "becomes"),
     [
         ("jax._src.lax.lax.NoDCEEffect", "jaxlib==0.12.1", "jax._src.lax.lax.NoDCEEffect"),
-        ("jax._src.lax.lax.NoDCEEffect", "jax==0.6.2", "jax._src.export.shape_poly.ShapeAssertionEffect"),
+        ("jax._src.lax.lax.NoDCEEffect", "jaxlib==0.6.2", PLAIN_EFFECT),
         ("jax._src.extend.ffi.FfiEffect", "jaxlib==0.6.2", "jax._src.ffi.FfiEffect"),
         ("house.Effect", "jaxlib==0.6.2", "house.Effect"),
     ],
-)  # fmt: skip
+)
 def test_an_effect_stays_an_effect_under_a_name_that_the_release_knows(name, target, becomes):
     module = edited(SYMBOLIC, unordered_effects=[{"type_name": f"<class '{name}'>"}])
     assert fitted(module, target).unordered_effects == [{"type_name": f"<class '{becomes}'>"}]
