@@ -31,6 +31,7 @@ Generator: TypeAlias = np.random.Generator
 _SCALARS = 8
 # A notable number is used for a dynamic size only while the product of all stays below this.
 _MOST_ELEMENTS = 1 << 16
+_MASK = range(2)
 # A notable float is tried at these multiples.
 _AROUND = 1.5, 1, -1.5, 0.75, 4
 
@@ -71,15 +72,17 @@ class Style(NamedTuple):
     """Dynamic sizes are near this."""
     spans_tables: bool = True
     has_notables: bool = False
+    """Whether it has the numbers that a caller finds notable. A mask never has."""
 
 
 STYLES = (
     Style("standard normal", _normal(1), range(8), 2),
-    Style("small", _normal(0.05), range(2), 9),
+    Style("small", _normal(0.05), _MASK, 9),
     Style("positive", _positive, range(1, 8), 5),
-    Style("notable", _normal(1), range(8), 3, has_notables=True),
+    Style("notable", _normal(1), _MASK, 3, has_notables=True),
     Style("wide", _normal(10), range(-8, 9), 17),
-    Style("small positive", _uniform(0.001, 0.1), range(2), 4, spans_tables=False),
+    Style("notable", _positive, range(8), 2, has_notables=True),
+    Style("small positive", _uniform(0.001, 0.1), _MASK, 4, spans_tables=False),
     Style("negative", _uniform(-3, -0.1), range(-8, 0), 1, spans_tables=False),
     Style("large", _large, range(100), 6),
     Style("greater than 1", _uniform(1, 3), range(1, 2), 33, spans_tables=False),
@@ -191,8 +194,9 @@ class _Drawing(NamedTuple):
             return np.full(shape, self.turn % _SCALARS)
         span = range(self.rows) if self.rows else self.style.integers
         drawn = self.generator.integers(span.start, span.stop, shape)
-        if span == range(2) and drawn.size > 1:
+        if span == _MASK and drawn.size > 1:
             _switch_on(drawn)
+            return drawn
         whole = [int(n) for n in self.notables if 0 <= n < (self.rows or 1 << 31) and n == int(n)]
         return _mixed(drawn, [n + step for step in (0, 1) for n in whole])
 

@@ -76,16 +76,20 @@ def unequal(
     a: Array, b: Array, tolerance: float | None = None, allowance: Array | float | None = None
 ) -> Array:
     """Marks the elements that `compare` finds to differ, in arrays of one shape and type."""
-    if kind(a) not in "fc":
-        return np.asarray(widen(a) != widen(b))
-    layout = float_format(a.real.dtype)
+    wrong = np.array(widen(a) != widen(b))
+    if kind(a) not in "fc" or not wrong.any():
+        return wrong
     if tolerance is None:
-        tolerance = 2 ** (-layout.mantissa_bits * 2 / 3)
-    magnitudes = np.minimum(_magnitudes(a), _magnitudes(b))
+        tolerance = 2 ** (-float_format(a.real.dtype).mantissa_bits * 2 / 3)
     if allowance is None:
-        allowance = tolerance * _ordinary_magnitude(magnitudes)
-    apart = distance(a, b)
-    return np.asarray(np.isinf(apart) | (apart > tolerance * magnitudes + allowance))
+        allowance = tolerance * _ordinary_magnitude(np.minimum(_magnitudes(a), _magnitudes(b)))
+    # Only the elements that are not equal are looked at, which in a weight may be few.
+    x, y = a[wrong], b[wrong]
+    allowed = tolerance * np.minimum(_magnitudes(x), _magnitudes(y))
+    allowed += np.broadcast_to(allowance, a.shape)[wrong]
+    apart = distance(x, y)
+    wrong[wrong.copy()] = np.isinf(apart) | (apart > allowed)
+    return wrong
 
 
 def distance(a: Array, b: Array) -> Array:

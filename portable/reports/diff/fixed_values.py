@@ -39,20 +39,32 @@ class FixedValues:
         ]
         self._own = [_own_uses(*lives), _own_uses(*reversed(lives))]
         self._explained: set[ir.Value] = set()
+        self._verdicts: dict[tuple[Use, Use], bool] = {}
+        self._is_lone = len(self._edits) == 1 and not added
+        """Whether there is nothing that could make up for the one value that differs."""
 
     def weigh(self, first: Run, may_go_on: Callable[[], bool]) -> None:
         """Takes account of a run of the first program, with which the second agrees."""
         remaining = []
         for old, new in self._edits:
-            ours, theirs = self._values.get(old), self._values.get(new)
-            if ours is None or theirs is None:  # No run has come here yet.
-                remaining.append((old, new))
-            elif _equal(ours, theirs) or (may_go_on() and is_made_up_for(old, theirs, first)):
+            if self._are_equal(old, new) or (may_go_on() and self._is_made_up_for(old, new, first)):
                 self._explained.update([old.value, new.value])
             else:
                 remaining.append((old, new))
         self._edits = remaining
         self._pair_weights()
+
+    def _are_equal(self, old: Use, new: Use) -> bool:
+        if old not in self._values or new not in self._values:  # No run has come here yet.
+            return False
+        if (old, new) not in self._verdicts:
+            self._verdicts[old, new] = _equal(self._values[old], self._values[new])
+        return self._verdicts[old, new]
+
+    def _is_made_up_for(self, old: Use, new: Use, first: Run) -> bool:
+        if self._is_lone or new not in self._values:
+            return False
+        return is_made_up_for(old, self._values[new], first)
 
     def _pair_weights(self) -> None:
         """Looks for equal weights among those that go to ops which are not alike."""
@@ -63,7 +75,7 @@ class FixedValues:
         for new in self._own_weights(1):
             value = self._values.get(new)
             for old in by_size[value.size] if value is not None else ():
-                if _equal(self._values[old], self._values[new]):
+                if self._are_equal(old, new):
                     self._explained.update([old.value, new.value])
                     break
 
@@ -120,7 +132,7 @@ def _equal(a: Array, b: Array) -> bool:
     with np.errstate(all="ignore"):
         a, b = convert(a, narrower), convert(b, narrower)
     # In a type narrower than f32, a step of the last bit is a real change.
-    return comparison.compare(widen(a), widen(b), allowance=0.0).agrees
+    return a.shape == b.shape and not comparison.unequal(widen(a), widen(b), allowance=0.0).any()
 
 
 def scalar(value: Array | None) -> list[float]:

@@ -32,11 +32,11 @@ _MOST_RELATIVE, _MOST_ABSOLUTE = 2**-5, 1e-4
 # A whole number below this is taken to be exact, as a size or an exponent is.
 _EXACT = 1 << 16
 
+_PRODUCTS = op_names("convolution dot dot_general dynamic_conv einsum")
 _ROUNDS = op_names(
-    "add atan2 batch_norm_grad batch_norm_inference batch_norm_training cbrt cholesky convolution "
-    "cosine custom_call divide dot dot_general dynamic_conv einsum exponential "
-    "exponential_minus_one fft log log_plus_one logistic multiply power reduce reduce_window "
-    "rsqrt scatter sine sqrt subtract tan tanh triangular_solve"
+    "add atan2 batch_norm_grad batch_norm_inference batch_norm_training cbrt cholesky cosine "
+    "custom_call divide exponential exponential_minus_one fft log log_plus_one logistic multiply "
+    "power reduce reduce_window rsqrt scatter sine sqrt subtract tan tanh triangular_solve"
 )
 
 
@@ -122,6 +122,10 @@ def _disturbing(generator: np.random.Generator) -> Tap:
         return convert(moved.astype(values.dtype, copy=False), x.dtype)
 
     def tap(op: ir.Op, operands: list[Value]) -> list[Value]:
+        if op.name in _PRODUCTS:  # One factor is enough, and the larger is mostly a weight.
+            smaller = int(operands[1].size < operands[0].size)
+            operands[smaller] = disturbed(operands[smaller])
+            return operands
         return [disturbed(x) for x in operands] if op.name in _ROUNDS else operands
 
     return tap
