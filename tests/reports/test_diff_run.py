@@ -149,3 +149,11 @@ def test_the_command_says_that_it_cannot_tell(command):
 def test_a_difference_has_no_truth_value():
     message = refusal("bad-option", bool, portable.diff(TAN.encode(), TAN.encode()))
     assert ".same," in message and ".same_results" in message
+
+
+def test_the_largest_float_as_a_mask_is_not_disturbed_into_an_infinity():
+    a, b = (
+        program("m = multiply z, c", f"t = {op} x", "y = add t, m", z=0.0, c="0xFF7FFFFF")
+        for op in ("tanh", "sine")
+    )
+    assert verdict(a, b) == "differ"

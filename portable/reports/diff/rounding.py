@@ -106,6 +106,8 @@ def _allowances(runs: Sequence[Run], apart: dict[int, Array]) -> dict[int, Array
         for number in apart:
             if disturbed[number].shape == run.results[number].shape:
                 moved = comparison.distance(disturbed[number], run.results[number])
+                # A step to NaN or an infinity explains such a step, and no other.
+                moved = np.where(np.isinf(moved) & np.isfinite(apart[number]), 0.0, moved)
                 allowed[number] = np.maximum(allowed[number], _MULTIPLE * moved)
     return allowed
 
@@ -118,8 +120,8 @@ def _disturbing(generator: np.random.Generator) -> Tap:
         steps = generator.integers(-1, 1, x.shape, np.int8, endpoint=True)
         is_whole = (values == np.rint(values)) & (np.abs(values) < _EXACT)
         last_bit = 2.0 ** -float_format(x.real.dtype).mantissa_bits
-        moved = np.where(is_whole | np.isinf(values), values, values + values * last_bit * steps)
-        return convert(moved.astype(values.dtype, copy=False), x.dtype)
+        moved = convert(np.asarray(values + values * last_bit * steps, values.dtype), x.dtype)
+        return np.where(is_whole | ~np.isfinite(widen(moved)), x, moved)
 
     def tap(op: ir.Op, operands: list[Value]) -> list[Value]:
         if op.name in _PRODUCTS:  # One factor is enough, and the larger is mostly a weight.
