@@ -1,4 +1,4 @@
-"""Which inputs, outputs and platforms of two programs stand for each other."""
+"""What two programs need in order to run on the same inputs: shared types and platforms."""
 
 from __future__ import annotations
 
@@ -11,10 +11,9 @@ import numpy as np
 from portable import ir
 from portable.api.calling import DEFAULT_PLATFORM, Way
 from portable.api.input_sizes import Types
-from portable.api.matching import Names, Parameter
-from portable.errors import PortableError
 from portable.ir.arrays import Array, dtype_of
 from portable.opset.functions import function_type
+from portable.reports.diff.orders import Order
 
 _MOST_PLATFORMS = 8
 _GLOBAL, _INDEX = "jax.global_constant", ir.StringAttr("_platform_index")
@@ -39,62 +38,20 @@ class Platform(NamedTuple):
 class Pair:
     """Two ways to call programs. Inputs and results are in the order that the first has them."""
 
-    def __init__(self, first: Way, second: Way, as_called: bool = False) -> None:
-        """Between kinds of model, names pair the inputs and the outputs.
-
-        Failing that, it is the order in which the programs have them, or the callers `as_called`.
-        """
+    def __init__(self, first: Way, second: Way, order: Order) -> None:
         self.ways = first, second
-        self._as_called = as_called
+        self.sources, self._outputs = order.sources, order.outputs
         self.notes: list[str] = []
+        if order.is_guess:
+            self.notes.append("the names of the inputs differ, so they are paired in order")
         self._are_alike = first.model.wrapper.format == second.model.wrapper.format
         if self._are_alike and first.interface and second.interface:
             structures = first.interface.structure, second.interface.structure
             if structures[0] != structures[1]:
                 raise Unpaired("the interfaces differ: {} and {}".format(*structures))
-        self.sources = self._input_sources()
-        """For each parameter of the second, that of the first, or None if it needs no value."""
-        self._outputs = self._output_sources()
 
     def _unlike(self) -> Unpaired:
-        first, second = (function_type(way.function.form) for way in self.ways)
-        return Unpaired(f"the signatures differ: {first} and {second}")
-
-    def _input_sources(self) -> list[int | None]:
-        first, second = self.ways
-        if self._are_alike:
-            if len(first.parameters) != len(second.parameters):
-                raise self._unlike()
-            return list(range(len(first.parameters)))
-        sources = _by_name(*map(_keyed, self.ways)) or _by_name(first.parameters, second.parameters)
-        if sources is None:
-            ours, theirs = map(self._input_order, self.ways)
-            if len(ours) != len(theirs):
-                raise self._unlike()
-            if len(ours) > 1:
-                self.notes.append("the names of the inputs differ, so they are paired in order")
-            sources = dict(zip(theirs, ours))
-        return [sources.get(position) for position in range(len(second.parameters))]
-
-    def _input_order(self, way: Way) -> list[int]:
-        if self._as_called:
-            return list(range(len(way.parameters)))
-        return list(dict.fromkeys(int(feed.key) for feed in way.feeds if feed.source == "input"))
-
-    def _output_sources(self) -> list[int] | None:
-        """For each result of the first, that of the second. It is None if they are in order."""
-        first, second = (way.interface for way in self.ways)
-        if self._are_alike:
-            return None
-        if first and second:
-            named = [[Parameter([key], None) for key in side.keys()[1]] for side in (second, first)]
-            sources = _by_name(*named)
-            if sources is not None:
-                return [sources[position] for position in range(len(sources))]
-        ours, theirs = map(_in_order_of_return, self.ways)
-        if self._as_called or len(ours) != len(theirs):
-            return None
-        return [source for _, source in sorted(zip(ours, theirs))]
+        return Unpaired(unlike(*self.ways))
 
     def second_in_order(self) -> Way:
         """The second, as if it had the first's parameters."""
@@ -153,7 +110,7 @@ class Pair:
 
     def aligned(self, results: list[Array], side: int) -> list[Array]:
         """One side's results, in the order and the width in which they are compared."""
-        if side and self._outputs is not None:
+        if side and self._outputs is not None and len(results) == len(self._outputs):
             results = [results[source] for source in self._outputs]
         if self._are_alike:
             return results
@@ -184,6 +141,11 @@ class Pair:
         return [Platform(f"on platform {index}, ", default, index) for index in range(count)]
 
 
+def unlike(first: Way, second: Way) -> str:
+    signatures = [function_type(way.function.form) for way in (first, second)]
+    return "the signatures differ: {} and {}".format(*signatures)
+
+
 def _compared(shared: Sequence[str], first: Sequence[str], second: Sequence[str]) -> str:
     if shared:
         return f"they are compared on {', '.join(shared)} alone"
@@ -194,40 +156,3 @@ def _takes_platform_index(way: Way) -> bool:
     attributes = way.function.form.get("arg_attrs", ir.ArrayAttr)
     leading = attributes.items[0] if attributes and attributes.items else None
     return isinstance(leading, ir.DictAttr) and leading.get(_GLOBAL) is _INDEX
-
-
-def _keyed(way: Way) -> Sequence[Parameter]:
-    """The parameters, under the flat names that a conversion gives them."""
-    if way.interface is None:
-        return way.parameters
-    keys, _ = way.interface.keys()
-    return [parameter._replace(names=[key]) for parameter, key in zip(way.parameters, keys)]
-
-
-def _by_name(first: Sequence[Parameter], second: Sequence[Parameter]) -> dict[int, int] | None:
-    """For positions of the second, those of the first, if names pair all that are used."""
-    found = _named_in(first, second)
-    if found is not None:
-        return found
-    reverse = _named_in(second, first)
-    return reverse and {theirs: ours for ours, theirs in reverse.items()}
-
-
-def _named_in(first: Sequence[Parameter], second: Sequence[Parameter]) -> dict[int, int] | None:
-    positions: dict[Any, int] = {p.names[0]: n for n, p in enumerate(second) if p.names}
-    try:
-        found = {positions[key]: n for n, key in Names(first).placed(positions).items()}
-    except PortableError:
-        return None
-    sides = (first, set(found.values())), (second, set(found))
-    for parameters, paired in sides:
-        if any(p.is_used and n not in paired for n, p in enumerate(parameters)):
-            return None
-    return found
-
-
-def _in_order_of_return(way: Way) -> list[int]:
-    if way.interface is None:
-        return list(range(len(function_type(way.function.form).results)))
-    results = way.interface.results
-    return sorted(range(len(results)), key=results.__getitem__)
