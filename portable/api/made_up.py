@@ -107,6 +107,8 @@ class MadeUp:
         self._rows: dict[int, int] = {}
         """For each parameter that is an index, the rows of its largest table."""
         for way in ways:
+            if len(way.feeds) != len(way.function.regions[0].arguments):  # It takes tuples.
+                continue
             for argument, rows in table_sizes(way.program.root, way.function).items():
                 feed = way.feeds[argument]
                 if feed.source == "input":

@@ -7,6 +7,7 @@ import pytest
 
 import portable
 from portable.cli.main import main
+from tests.models.support import NESTED, SYMBOLIC
 from tests.samples import TAN, refusal
 
 T = "tensor<8xf32>"
@@ -157,3 +158,36 @@ def test_the_largest_float_as_a_mask_is_not_disturbed_into_an_infinity():
         for op in ("tanh", "sine")
     )
     assert verdict(a, b) == "differ"
+
+
+@pytest.mark.parametrize("name", ["out.jaxexport", "out.mlirbc"])
+@pytest.mark.filterwarnings("ignore::portable.PortableWarning")
+def test_a_narrowed_platform_agrees(tmp_path, name):
+    portable.convert(SYMBOLIC, tmp_path / name, platform="cpu")
+    found = portable.diff(SYMBOLIC, tmp_path / name, run=True)
+    assert found.same_results and "only the code for cpu is run" in "".join(found.notes)
+
+
+@pytest.mark.filterwarnings("ignore::portable.PortableWarning")
+def test_another_framework_agrees_also_in_its_gradient(tmp_path):
+    portable.convert(NESTED, tmp_path / "served", format="savedmodel")
+    found = portable.diff(NESTED, tmp_path / "served", run=True)
+    assert not found.same and found.differences[0].startswith("the kind of model")
+    assert found.same_results and found.results[-1].startswith("vjp: ")
+
+
+@pytest.mark.filterwarnings("ignore::portable.PortableWarning")
+def test_a_library_call_agrees_with_its_loops():
+    square = "tensor<4x4xf32>"
+    source = f"""func.func @main(%a: {square}) -> ({square}, tensor<4xi32>) {{
+      %lu, %pivots, %info = stablehlo.custom_call @lapack_sgetrf_ffi(%a) {{
+        operand_layouts = [dense<[0, 1]> : tensor<2xindex>],
+        result_layouts = [dense<[0, 1]> : tensor<2xindex>, dense<0> : tensor<1xindex>,
+          dense<> : tensor<0xindex>]
+      }} : ({square}) -> ({square}, tensor<4xi32>, tensor<i32>)
+      return %lu, %pivots : {square}, tensor<4xi32> }}"""
+    loops = portable.serialize_portable_artifact(
+        source, "jaxlib==0.6.2", format="jaxexport", platform="tpu", expand=True
+    )
+    assert "stablehlo.while" in portable.inspect(loops).op_counts
+    assert verdict(source.encode(), loops) == "agree"

@@ -16,6 +16,7 @@ from portable.opset.functions import function_type
 from portable.reports.diff.orders import Order
 
 _MOST_PLATFORMS = 8
+_DEFAULTS = DEFAULT_PLATFORM, DEFAULT_PLATFORM
 _GLOBAL, _INDEX = "jax.global_constant", ir.StringAttr("_platform_index")
 # JAX takes and gives the first by default, where other frameworks have the second.
 _WIDTHS = ({"int32", "int64"}, {"uint32", "uint64"})
@@ -118,38 +119,39 @@ class Pair:
         return [x.astype(wider.get(x.dtype.name, x.dtype), copy=False) for x in results]
 
     def platforms(self, are_made_up: bool) -> list[Platform]:
-        """The platforms that both are for, the CPU first. If there is none, each has its first."""
-        first, second = (way.platforms for way in self.ways)
-        shared = [name for name in first or second if name in (second or first)]
-        shared.sort(key=lambda name: name != DEFAULT_PLATFORM)
-        if first and second and set(first) != set(second):
-            listed = f"the platforms are {', '.join(first)} and {', '.join(second)}"
-            self.notes.append(f"{listed}, so {_compared(shared, first, second)}")
+        """The runs that each set of inputs gets. It notes the platforms that are left out."""
         if any(way.interface for way in self.ways):
-            if first and second and not shared:
-                return [Platform("", (first[0], second[0]))]
-            labels = [f"on {name}, " if len(shared) > 1 else "" for name in shared]
-            if shared:
-                return [Platform(label, (name, name)) for label, name in zip(labels, shared)]
-        default = DEFAULT_PLATFORM, DEFAULT_PLATFORM
-        if not are_made_up or not _takes_platform_index(self.ways[0]):
-            return [Platform("", default)]
+            return self._named_platforms()
+        first = self.ways[0]
+        if not are_made_up or not _takes_platform_index(first):
+            return [Platform("", _DEFAULTS)]
         # Only its wrapper knows a program's platforms, but each takes a branch of some `case`.
         forms = [form for way in self.ways for form in way.program.forms]
         branches = max((f.region_count for f in forms if f.name == "stablehlo.case"), default=1)
-        count = len(first) or min(branches, _MOST_PLATFORMS)
-        return [Platform(f"on platform {index}, ", default, index) for index in range(count)]
+        count = len(first.platforms) or min(branches, _MOST_PLATFORMS)
+        return [Platform(f"on platform {number}, ", _DEFAULTS, number) for number in range(count)]
+
+    def _named_platforms(self) -> list[Platform]:
+        """Those that both are for, the CPU first. If there is none, each runs on its first."""
+        first, second = (
+            sorted(way.platforms, key=lambda name: name != DEFAULT_PLATFORM) for way in self.ways
+        )
+        shared = [name for name in first if name in second]
+        if shared:
+            found = [Platform(f"on {name}, ", (name, name)) for name in shared]
+        else:
+            names = [listed[0] if listed else DEFAULT_PLATFORM for listed in (first, second)]
+            found = [Platform("", (names[0], names[1]))]
+        if set(first) != set(second) and len(first) + len(second) > 1:
+            listed = " and ".join(", ".join(names) or "any" for names in (first, second))
+            run = ", ".join(dict.fromkeys(name for platform in found for name in platform.names))
+            self.notes.append(f"the platforms are {listed}, so only the code for {run} is run")
+        return found if len(found) > 1 else [found[0]._replace(label="")]
 
 
 def unlike(first: Way, second: Way) -> str:
     signatures = [function_type(way.function.form) for way in (first, second)]
     return "the signatures differ: {} and {}".format(*signatures)
-
-
-def _compared(shared: Sequence[str], first: Sequence[str], second: Sequence[str]) -> str:
-    if shared:
-        return f"they are compared on {', '.join(shared)} alone"
-    return f"the first runs as on {first[0]} and the second as on {second[0]}"
 
 
 def _takes_platform_index(way: Way) -> bool:
