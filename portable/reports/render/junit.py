@@ -14,6 +14,7 @@ class Case(NamedTuple):
     name: str
     failure: str = ""
     skipped: str = ""
+    remarks: str = ""
 
 
 def render(suite: str, cases: Sequence[Case]) -> str:
@@ -32,5 +33,7 @@ def render(suite: str, cases: Sequence[Case]) -> str:
         if detail := printable(case.failure or case.skipped):
             tag = "failure" if case.failure else "skipped"
             ElementTree.SubElement(element, tag, message=detail.partition("\n")[0]).text = detail
+        if case.remarks:
+            ElementTree.SubElement(element, "system-out").text = printable(case.remarks)
     ElementTree.indent(root)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, "unicode")}\n'

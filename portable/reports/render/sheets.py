@@ -56,7 +56,10 @@ def as_junit(sheet: Sheet) -> str:
     from portable.reports.render import junit
 
     group = f"{sheet.command} {sheet.target}".strip()
-    cases = [junit.Case(group, r.path, Lines(w for _, w in r.problems())) for r in sheet.rows]
+    cases = []
+    for row in sheet.rows:
+        failure = Lines(words for _, words in row.problems())
+        cases.append(junit.Case(group, row.path, failure, remarks=Lines(row.remarks)))
     return junit.render(f"portable {sheet.command}", cases)
 
 
