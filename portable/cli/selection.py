@@ -3,7 +3,7 @@
 import argparse
 import fnmatch
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from portable.cli import settings, streams
@@ -22,6 +22,7 @@ class Selection(NamedTuple):
     finder: Finder
     checkout: Checkout
     options: argparse.Namespace
+    empty_roots: Sequence[object] = ()
 
     def settings_of(self, source: object) -> Settings:
         """Return a model's settings, with the flags laid over them."""
@@ -47,8 +48,9 @@ def select(options: argparse.Namespace) -> Selection:
     has_baseline = "against" in options and all(
         checkout.of(root).under(options).against for root in roots
     )
-    files = finding.find(roots, finder, may_be_gone=has_baseline)
-    return Selection(files, roots, finder, checkout, options)
+    empty: list[object] = []
+    files = finding.find(roots, finder, empty if has_baseline else None)
+    return Selection(files, roots, finder, checkout, options, empty)
 
 
 def _is_local(source: object) -> bool:
@@ -91,7 +93,7 @@ def _of_commit(options: argparse.Namespace, checkout: Checkout) -> Selection:
     finder = discovery.FINDER._replace(skips=commit.skips)
     roots = list(checkout.here.paths) or [os.curdir]
     # A folder outside the paths may have settings of its own.
-    found = finding.find([os.curdir, *checkout.here.paths], finder, may_be_gone=True)
+    found = finding.find([os.curdir, *checkout.here.paths], finder, empty=[])
     files = [
         file._replace(name=file.name.removeprefix(f"{os.curdir}{os.sep}") or file.name)
         for file in found

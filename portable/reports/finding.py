@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 from portable import models, opset, storage
 from portable.api.module import Module
+from portable.api.reading import is_in_memory, model_from
 from portable.errors import PortableError
 from portable.models import discovery
 from portable.storage import File, Source, places, search
@@ -18,33 +19,37 @@ Sources: TypeAlias = Source | Module | Iterable[Source | Module]
 def listed(given: Sources) -> list[Any]:
     """Return one source or several as a list."""
     is_one = isinstance(given, str | bytes | bytearray | memoryview) or hasattr(given, "read")
-    return list(given) if isinstance(given, Iterable) and not is_one else [given]
+    if is_one or is_in_memory(given) or not isinstance(given, Iterable):
+        return [given]
+    return list(given)
 
 
 @places.reusing_connections()
 def find(
-    given: Sources, finder: storage.Finder = discovery.FINDER, may_be_gone: bool = False
+    given: Sources, finder: storage.Finder = discovery.FINDER, empty: list[object] | None = None
 ) -> list[File]:
     """Return each model once, in the order given. What a folder or a pattern holds is sorted.
 
-    With `may_be_gone`, a path that has no model is passed over, for a baseline to explain.
+    A path that has no model is refused, or else added to `empty`, for a baseline to explain.
     """
     sources = listed(given)
     if not sources:
         raise PortableError("bad-option", "no files were given")
     found: dict[object, File] = {}
     for position, source in enumerate(sources):
-        if isinstance(source, Module):
+        if is_in_memory(source):
             found[position] = File(f"<module {position}>", source)
         elif not isinstance(source, str | os.PathLike):
             name = storage.name_of(source) or f"<bytes {position}>"
             found[position] = File(name, bytes(storage.read(source)))
         else:
             paths = finder.expand(os.fsdecode(source))
-            if may_be_gone:
+            if empty is not None:
                 paths = [path for path in paths if places.is_url(path) or os.path.lexists(path)]
-            elif not paths:
+            if not paths and empty is None:
                 raise search.nothing_found(source)
+            if not paths and empty is not None:
+                empty.append(source)
             for file in map(File.at, paths):
                 found.setdefault(os.path.normpath(file.source), file)
     return list(found.values())
@@ -53,10 +58,7 @@ def find(
 def read_whole(file: File) -> models.Model:
     """Read a model, and leave no check for a program's or a weight's first use."""
     with file.naming():
-        if isinstance(file.source, Module):
-            model = file.source._model
-        else:
-            model = models.read(file.source, file.name)
+        model = model_from(file.source, file.name)
         model.verify()
         for program in model.programs:
             opset.verify_shardy(program)

@@ -1,7 +1,9 @@
 """Where bytes come from and go to: paths, streams, URLs and folders. It knows no format."""
 
+from typing import TYPE_CHECKING
+
+from portable import lazy
 from portable.storage.folders import Folder
-from portable.storage.holding import detached
 from portable.storage.places import (
     Destination,
     Pieces,
@@ -17,8 +19,15 @@ from portable.storage.places import (
 )
 from portable.storage.reading import folder, folder_at, head, parent, read
 from portable.storage.search import SUFFIXES, File, Finder
-from portable.storage.workers import map_files
-from portable.storage.writing import write
+
+if TYPE_CHECKING:
+    from portable.storage.holding import detached
+    from portable.storage.workers import map_files
+    from portable.storage.writing import write
+else:
+    __getattr__ = lazy.exports(
+        __name__, {"holding": "detached", "workers": "map_files", "writing": "write"}
+    )
 
 __all__ = [
     "SUFFIXES",

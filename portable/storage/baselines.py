@@ -40,10 +40,6 @@ class Baseline(ABC):
         """Return what each of today's models was, or None for one that is new."""
 
     @abstractmethod
-    def has(self, root: str) -> bool:
-        """Whether anything was at one of the roots."""
-
-    @abstractmethod
     def _counterpart(self, root: str) -> str | None:
         """Return where to search the baseline for what may be gone from a file or a folder."""
 
@@ -51,6 +47,10 @@ class Baseline(ABC):
         """Name the baseline's models that are none today. Call `earlier` first."""
         found = [path for root in self._roots for path in self._models_under(root)]
         return [path for path in dict.fromkeys(found) if not self._is_model(path)]
+
+    def has(self, root: str) -> bool:
+        """Whether a model was at one of the roots that has none today."""
+        return any(self._models_under(root))
 
     def _models_under(self, root: str) -> Iterator[str]:
         start, pattern = _split_pattern(root)
@@ -170,9 +170,6 @@ class _FolderBaseline(Baseline):
         if self._is_model(start) or (is_file and os.path.lexists(start)):
             return os.path.join(self._place, os.path.basename(start))
         return self._place
-
-    def has(self, root: str) -> bool:
-        return any(self._models_under(root))
 
     def _counterpart(self, root: str) -> str:
         return self._counterparts[os.path.normpath(places.absolute(root))]
@@ -311,9 +308,6 @@ class _Revision(Baseline):
             return copy
         # The link led to something that git does not track, which may still be there.
         return os.path.normpath(os.path.join(self._repository.root, resolved))
-
-    def has(self, root: str) -> bool:
-        return bool(self._under(self._resolved(self._name(_split_pattern(root)[0])), self._files))
 
     def _counterpart(self, root: str) -> str | None:
         name = self._resolved(self._name(root))

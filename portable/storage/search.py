@@ -130,8 +130,9 @@ class Finder(NamedTuple):
 
 
 def _is_hidden(entry: str) -> bool:
-    """A hidden file is passed over unless it is named as a model, since it may be a partial one."""
-    return entry.startswith(".") and not entry.lower().endswith(SUFFIXES)
+    """A hidden file counts only if it is named as a model, and one being uploaded never does."""
+    is_hidden = entry.startswith(".") and not entry.lower().endswith(SUFFIXES)
+    return is_hidden or entry.endswith(".partial")
 
 
 def _path(place: str) -> str:

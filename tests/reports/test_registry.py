@@ -13,7 +13,7 @@ import pytest
 import portable
 from portable import progress
 from portable.cli.main import main
-from portable.storage import File, workers
+from portable.storage import File, cluster, workers
 from portable.storage.pool import Pool
 from tests.samples import MLP, TAN, with_weight, write
 
@@ -58,14 +58,28 @@ def test_a_cluster_whose_worker_dies(registry, command):
     distributed = pytest.importorskip("distributed")
     expected = portable.check(registry, "1.0.0")
     settings = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
-    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **settings) as cluster:
-        flags = ["--target=1.0.0", "--json", "--scheduler", cluster.scheduler_address]
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **settings) as local:
+        flags = ["--target=1.0.0", "--json", "--scheduler", local.scheduler_address]
         assert json.loads(command(main, "check", registry, *flags).out) == dataclasses.asdict(
             expected
         )
-        with distributed.Client(cluster) as client:
-            kill = functools.partial(os.kill, cluster.workers[0].pid, 9)
+        with distributed.Client(local) as client:
+            kill = functools.partial(os.kill, local.workers[0].pid, 9)
             assert check_while(kill, registry, client.get_executor(pure=False)) == expected
+
+
+def test_a_cluster_whose_last_worker_is_gone(registry, monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    monkeypatch.setattr(cluster, "_NEXT_WORKER_SECONDS", 0.5)
+    settings = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
+    with (
+        distributed.LocalCluster(n_workers=1, processes=False, **settings) as local,
+        cluster.connected(local.scheduler_address) as executor,
+    ):
+        local.sync(local.workers[0].close)
+        with pytest.warns(portable.PortableWarning, match="no worker left"):
+            report = portable.verify(f"{registry}/00*", executor=executor)
+    assert report == portable.verify(f"{registry}/00*")
 
 
 def test_urls_of_files_folders_and_patterns(url, tmp_path):
