@@ -1,6 +1,8 @@
+# A model can have any name, so the hook is given every changed file and picks out the models.
 - id: portable-check
-  name: StableHLO artifacts load on the target runtime
-  entry: portable check
+  name: StableHLO models run on the target runtime
+  entry: portable check --changed
   language: python
-  files: (?i)\.(shlo|bc|mlirbc|bytecode|jaxexport|mlir)$|(^|/)saved_model\.pb$
+  types: []
+  always_run: true
   require_serial: true

@@ -3,54 +3,86 @@
 import argparse
 import fnmatch
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from portable.cli import settings, streams
 from portable.cli.settings import Checkout, Settings
 from portable.models import discovery
 from portable.reports import finding
-from portable.storage import File, Finder, places, search
+from portable.reports.finding import Scope
+from portable.storage import places, search
 
 _HOOKS = ".pre-commit-config.yaml"
 
 
-class Selection(NamedTuple):
-    files: list[File]
-    roots: list[Any]
-    """The files were found in these paths and patterns, and a baseline is searched in them too."""
-    finder: Finder
-    checkout: Checkout
-    options: argparse.Namespace
-    empty_roots: Sequence[object] = ()
+class Selection:
+    """The models of a command line. `options.jobs` is filled in from the settings."""
+
+    def __init__(self, options: argparse.Namespace) -> None:
+        self._options = options
+        self._checkout = Checkout()
+        if options.jobs is None:
+            options.jobs = self._checkout.here.jobs
+        is_commit = getattr(options, "changed", False)
+        self.scope = self._of_commit() if is_commit else self._of_paths()
 
     def settings_of(self, source: object) -> Settings:
         """Return a model's settings, with the flags laid over them."""
-        return self.checkout.of(source).under(self.options)
+        return self._checkout.of(source).under(self._options)
 
-    def baselines(self) -> list[str]:
-        """Name every baseline that applies somewhere, even where no model is left."""
-        named = {each.under(self.options).against for each in self.checkout.seen()}
-        return sorted(filter(None, named))
+    def _baseline_of(self, source: object) -> str | None:
+        return self.settings_of(source).against if "against" in self._options else None
 
+    def _of_paths(self) -> Scope:
+        roots: list[Any] = list(map(streams.source, self._options.paths))
+        roots = roots or list(self._checkout.here.paths)
+        named = [_normal(root) for root in roots if _is_local(root)]
+        finder = discovery.FINDER._replace(skips=_Exclusions(self._checkout, named).hides)
+        # With a baseline, a path that has no model left is for the comparison to speak of.
+        empty: list[object] = []
+        files = finding.find(roots, finder, empty if all(map(self._baseline_of, roots)) else None)
+        return Scope(files, finder, self._baselines(roots, named), self._baseline_of, empty)
 
-def select(options: argparse.Namespace) -> Selection:
-    """Find the models. `options.jobs` is filled in from the working folder's settings."""
-    checkout = Checkout()
-    if options.jobs is None:
-        options.jobs = checkout.here.jobs
-    if getattr(options, "changed", False):
-        return _of_commit(options, checkout)
-    roots: list[Any] = list(map(streams.source, options.paths)) or list(checkout.here.paths)
-    named = [_normal(root) for root in roots if _is_local(root)]
-    finder = discovery.FINDER._replace(skips=_Exclusions(checkout, named).hides)
-    # With a baseline, a path that has no model left is for the comparison to speak of.
-    has_baseline = "against" in options and all(
-        checkout.of(root).under(options).against for root in roots
-    )
-    empty: list[object] = []
-    files = finding.find(roots, finder, empty if has_baseline else None)
-    return Selection(files, roots, finder, checkout, options, empty)
+    def _of_commit(self) -> Scope:
+        """The paths are a commit's files, as pre-commit gives them: without the deleted ones."""
+        commit = _Commit(self._checkout, self._options)
+        finder = discovery.FINDER._replace(skips=commit.skips)
+        paths = self._checkout.here.paths
+        # A folder outside the paths may have settings of its own.
+        found = finding.find([os.curdir, *paths], finder, empty=[])
+        files = [
+            file._replace(name=file.name.removeprefix(f"{os.curdir}{os.sep}") or file.name)
+            for file in found
+            if commit.concerns(_normal(file.source))
+        ]
+        baselines = {}
+        if commit.may_change_models:
+            baselines = self._baselines(paths or [os.curdir], [_normal(os.curdir)])
+
+        def baseline_of(source: object) -> str | None:
+            is_concerned = commit.concerns(_normal(places.path_of(source)))
+            return self._baseline_of(source) if is_concerned else None
+
+        return Scope(files, finder, baselines, baseline_of)
+
+    def _baselines(self, roots: Iterable[object], searched: list[str]) -> dict[str, list[object]]:
+        """Settings that the search came upon may name a baseline, even where no model is left."""
+        found: dict[str, list[object]] = {}
+        for root in roots:
+            if against := self._baseline_of(root):
+                found.setdefault(against, []).append(root)
+        if getattr(self._options, "against", "") is not None:
+            return found
+        tops = [re.split(r"[^/]*[*?[]", top)[0] for top in searched]
+        for nested in sorted(self._checkout.seen(), key=lambda each: each.folder):
+            is_inside = any(places.is_below(nested.folder, top) for top in tops)
+            if nested.against and is_inside:
+                is_folder = os.path.exists(nested.against)
+                own = (is_folder and nested.paths) or [os.path.relpath(nested.folder)]
+                found.setdefault(nested.against, []).extend(own)
+        return found
 
 
 def _is_local(source: object) -> bool:
@@ -87,21 +119,6 @@ class _Exclusions:
         return self._hidden[path]
 
 
-def _of_commit(options: argparse.Namespace, checkout: Checkout) -> Selection:
-    """The paths are a commit's files, as pre-commit gives them. It leaves out the deleted ones."""
-    commit = _Commit(checkout, options)
-    finder = discovery.FINDER._replace(skips=commit.skips)
-    roots = list(checkout.here.paths) or [os.curdir]
-    # A folder outside the paths may have settings of its own.
-    found = finding.find([os.curdir, *checkout.here.paths], finder, empty=[])
-    files = [
-        file._replace(name=file.name.removeprefix(f"{os.curdir}{os.sep}") or file.name)
-        for file in found
-        if commit.concerns(_normal(file.source))
-    ]
-    return Selection(files, roots, finder, checkout, options)
-
-
 class _Commit:
     """Says which parts of the checkout a commit may have made wrong."""
 
@@ -113,6 +130,9 @@ class _Commit:
         self._exclusions = _Exclusions(checkout, [_normal(os.curdir)])
         self._paths: dict[Settings, set[str]] = {}
         changed = [*map(_normal, options.paths), *git.staged_deletions()]
+        for path in changed:
+            checkout.of(path)  # A deleted model's settings name its baseline.
+        self.may_change_models = bool(changed)
         self._whole = set(filter(os.path.isdir, changed))
         for folder in set(self._with_new_settings(changed)):
             # What git ignores, such as a build's output, counts only if the settings name it.

@@ -86,13 +86,16 @@ class Checkout:
             self.here = Settings()
 
     def of(self, source: object) -> Settings:
-        """A URL, a pipe, and a file with no settings above it have those of the working folder."""
+        """What has no settings above it has the working folder's, though not their baseline."""
         path = places.path_of(source)
-        if not path or places.is_url(path):
-            return self.here
-        path = os.path.normpath(places.absolute(path))
-        found = self.of_folder(path if os.path.isdir(path) else os.path.dirname(path))
-        return found if found.folder else self.here
+        if path and not places.is_url(path):
+            path = os.path.normpath(places.absolute(path))
+            found = self.of_folder(path if os.path.isdir(path) else os.path.dirname(path))
+            if found.folder:
+                return found
+            if any(fnmatch.fnmatch(path, f"{os.path.abspath(own)}*") for own in self.here.paths):
+                return self.here
+        return self.here._replace(against=None)
 
     def of_folder(self, folder: str) -> Settings:
         if folder not in self._nearest:
@@ -192,11 +195,3 @@ def _from_here(path: str) -> str:
     except (ValueError, OSError):  # It is on another of Windows's drives.
         return path
     return path if "::" in relative else relative
-
-
-def fill(options: argparse.Namespace) -> None:
-    """Set what the command line left open, from the settings of the working folder."""
-    here = Checkout().here
-    for name, value in here._asdict().items():
-        if getattr(options, name, True) in (None, []) and value is not None:
-            setattr(options, name, value[0] if name == "target" else value)

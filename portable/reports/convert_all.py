@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from portable import models, storage
 from portable.api import formats, pipeline, storing
@@ -18,6 +18,7 @@ from portable.reports.render.sheets import Row, Sheet
 from portable.storage import File, places
 from portable.storage.mirrors import Mirror
 from portable.targets.parsing import Names, Spelled
+from portable.targets.target import Target
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -51,6 +52,14 @@ class ConvertReport:
         return self.ok
 
 
+class _Job(NamedTuple):
+    source: File
+    output: File
+    format: str | None
+    """None keeps the model's own."""
+    is_contested: bool
+
+
 def convert_all(
     folder: places.Path,
     out_folder: places.Path,
@@ -68,7 +77,8 @@ def convert_all(
 ) -> ConvertReport:
     """`convert` each model in a tree, to the same name and format in `out_folder`.
 
-    With `format`, names get its suffix. A failed model is a row of the report, not an exception.
+    With `format`, or for a runtime that loads another, a model's name gets that format's suffix.
+    A failed model is a row of the report, not an exception.
     """
     how = api_options.of(
         target,
@@ -89,14 +99,26 @@ def mirror(
     folder: places.Path, out_folder: places.Path, options: Options, executor: Executor | None
 ) -> ConvertReport:
     tree = Mirror(folder, out_folder, discovery.FINDER)
-    outputs = [_renamed(member, options.output.format) for member in tree.members]
-    jobs = [
-        (File.at(tree.source.place_of(member)), File.at(tree.output.place_of(output)), contested)
-        for member, output, contested in zip(tree.members, outputs, tree.contested(outputs))
-    ]
+    sources = [File.at(tree.source.place_of(member)) for member in tree.members]
+    chosen = [options.output.format or _for_runtime(file, options.target) for file in sources]
+    outputs = list(map(_renamed, tree.members, chosen))
+    files = [File.at(tree.output.place_of(output)) for output in outputs]
+    jobs = list(map(_Job, sources, files, chosen, tree.contested(outputs)))
     with tree.making(outputs):
         rows = storage.map_files(partial(_convert, options), jobs, executor)
     return ConvertReport(all(rows), str(options.target) or None, rows)
+
+
+def _for_runtime(file: File, target: Target) -> str | None:
+    """Return the format that the runtime loads, for a framework's model that is in another."""
+    if not target.runtimes:
+        return None
+    try:
+        own = models.identify(models.fetch(file.source)).format
+    except PortableError:  # Converting it gives the reason.
+        return None
+    loaded = formats.loaded_by(target)
+    return loaded if own in models.KINDS and own != loaded else None
 
 
 def _renamed(member: str, format: str | None) -> str:
@@ -106,15 +128,15 @@ def _renamed(member: str, format: str | None) -> str:
     return stem + ("/" if formats.FORMATS[format].is_folder else formats.FORMATS[format].suffix)
 
 
-def _convert(options: Options, job: tuple[File, File, bool]) -> FileConversion:
-    source, output, is_contested = job
+def _convert(options: Options, job: _Job) -> FileConversion:
+    source, output, format, is_contested = job
     try:
         if is_contested:
             reason = f"{output.name} is, or links to, an input or another model's output"
             raise PortableError("io", reason, source.name, "Rename or remove one of them.")
         with collecting_warnings() as notes, output.naming(), source.naming():
             model = models.read(source.source, source.name)
-            format = options.output.format or _kept_format(model, output.name)
+            format = format or _kept_format(model, output.name)
             packs = options.output.compress_weights and format == "flatbuffer"
             how = options._replace(
                 output=options.output._replace(format=format, compress_weights=packs)

@@ -1,10 +1,8 @@
 """From what a user names to the models that a report has a row for."""
 
-from __future__ import annotations
-
 import os
-from collections.abc import Iterable
-from typing import Any, TypeAlias
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
 
 from portable import models, opset, storage
 from portable.api.module import Module
@@ -14,6 +12,29 @@ from portable.models import discovery
 from portable.storage import File, Source, places, search
 
 Sources: TypeAlias = Source | Module | Iterable[Source | Module]
+
+
+class Scope(NamedTuple):
+    """The models that were found, and where to look for what they were before."""
+
+    files: Sequence[File]
+    finder: storage.Finder
+    baselines: Mapping[str, Sequence[object]]
+    """Each one is searched in these paths and patterns."""
+    baseline_of: Callable[[object], str | None]
+    """It names the baseline that applies to a place."""
+    empty_roots: Sequence[object] = ()
+    """These have no model today, which is wrong usage unless a baseline had one there."""
+
+
+def scope(given: Sources, against: str | None) -> Scope:
+    """Find the models, all with the same baseline or with none."""
+    roots = listed(given)
+    if against is None:
+        return Scope(find(roots), discovery.FINDER, {}, lambda _: None)
+    empty: list[object] = []
+    files = find(roots, empty=empty)
+    return Scope(files, discovery.FINDER, {against: roots}, lambda _: against, empty)
 
 
 def listed(given: Sources) -> list[Any]:

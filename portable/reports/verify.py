@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -49,7 +50,7 @@ def verify(sources: finding.Sources, *, executor: Executor | None = None) -> Ver
     return verify_files(finding.find(sources), executor)
 
 
-def verify_files(files: list[File], executor: Executor | None) -> VerifyReport:
+def verify_files(files: Sequence[File], executor: Executor | None) -> VerifyReport:
     verdicts = storage.map_files(_verify_file, files, executor)
     return VerifyReport(all(verdicts), verdicts)
 

@@ -89,6 +89,11 @@ class Baseline(ABC):
         return Earlier(old, False) if self._is_model(old) else None
 
 
+def _moved(path: str, old_folder: str, new_folder: str) -> str:
+    """Return the path that lies in one folder as the given one does in the other."""
+    return os.path.normpath(os.path.join(new_folder, os.path.relpath(path, old_folder)))
+
+
 def _split_pattern(root: str) -> tuple[str, str]:
     """Cut a root into a path and the pattern that follows it, if any does."""
     if search.matches(root) == [root]:
@@ -183,9 +188,7 @@ class _FolderBaseline(Baseline):
             start = os.path.dirname(start)
         if start not in self._counterparts:
             return None
-        old = os.path.normpath(
-            os.path.join(self._counterparts[start], os.path.relpath(path, start))
-        )
+        old = _moved(path, start, self._counterparts[start])
         found = self._as_earlier(old)
         return found and Earlier(old, self._has_same_bytes(old, path))
 
@@ -313,11 +316,10 @@ class _Revision(Baseline):
         name = self._resolved(self._name(root))
         if name.split("/")[0] == os.pardir:
             return None
-        today = {each: os.path.join(root, os.path.relpath(each, name)) for each in self._suspects}
         candidates = [
             each
             for each in self._under(name, self._suspects)
-            if not self._finder.skips(os.path.normpath(today[each]))
+            if not self._finder.skips(_moved(each, name, root))
         ]
         self._check_out(map(self._resolved, self._changed(candidates)))
         return os.path.normpath(os.path.join(self._copy, name))

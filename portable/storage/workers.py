@@ -28,8 +28,16 @@ _WORTH_BYTES = 1 << 25
 
 
 @places.reusing_connections()
-def map_files(job: Callable[[F], T], files: Sequence[F], executor: Executor | None) -> list[T]:
-    """Return results in the order of `files`. What a worker fails to deliver is done here."""
+def map_files(
+    job: Callable[[F], T],
+    files: Sequence[F],
+    executor: Executor | None,
+    is_local: Callable[[F], bool] = lambda _: False,
+) -> list[T]:
+    """Return results in the order of `files`. What a worker fails to deliver is done here.
+
+    So is what `is_local`, unless the workers are known to be on this machine.
+    """
     if executor is not None and not hasattr(executor, "submit"):
         reason = f"expected a concurrent.futures.Executor, not {type(executor).__name__}"
         raise PortableError("bad-option", reason)
@@ -39,7 +47,10 @@ def map_files(job: Callable[[F], T], files: Sequence[F], executor: Executor | No
     batches = [rest[start : start + size] for start in range(0, len(rest), size)]
     if len(rest) == 1:
         executor = None
-    futures = [_submit(executor, job, batch) for batch in batches]
+    futures = []
+    for batch in batches:
+        stays = not isinstance(executor, Pool) and any(map(is_local, batch))
+        futures.append(None if stays else _submit(executor, job, batch))
     try:
         for batch, future in zip(batches, futures):
             progress.report("files", len(results), len(files))

@@ -19,3 +19,6 @@ class Blocker:
     """Those of the target that it stops."""
     platform: str | None = None
     """None if it stops them on every platform."""
+    old: str | None = None
+    """For the kind `interface`, this is what the baseline has, and `new` what took its place."""
+    new: str | None = None

@@ -4,6 +4,7 @@ import dataclasses
 import json
 import multiprocessing
 import os
+import shutil
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 
@@ -11,7 +12,7 @@ import pytest
 
 import portable
 from portable.cli.main import main
-from tests.samples import FP8, MLP, TAN, refusal, write
+from tests.samples import FP8, MLP, ROOT, TAN, refusal, write
 
 
 @pytest.fixture
@@ -105,3 +106,13 @@ def test_wrong_usage_writes_nothing(tree, command):
 def test_a_report_does_not_replace_a_converted_model(tree, command):
     assert command(main, "convert", "in", "new", "--junit", "new/a.shlo").status == 2
     assert portable.verify("new/a.shlo").ok
+
+
+def test_a_model_goes_into_the_wrapper_that_the_runtime_loads(tmp_path):
+    shutil.copytree(ROOT / "tests/models/data/linear", tmp_path / "in/torch")
+    for source, output, target, name in (
+        ("in", "jax", "jaxlib==0.6.2", "torch.jaxexport"),
+        ("jax", "serving", "tensorflow==2.16", "torch"),
+    ):
+        assert portable.convert_all(tmp_path / source, tmp_path / output, target, expand=True)
+        assert os.listdir(tmp_path / output) == [name] and portable.check(tmp_path / output, target)

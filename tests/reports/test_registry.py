@@ -73,7 +73,7 @@ def test_a_cluster_whose_last_worker_is_gone(registry, monkeypatch):
     monkeypatch.setattr(cluster, "_NEXT_WORKER_SECONDS", 0.5)
     settings = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
     with (
-        distributed.LocalCluster(n_workers=1, processes=False, **settings) as local,
+        distributed.LocalCluster(n_workers=1, processes=False, protocol="tcp", **settings) as local,
         cluster.connected(local.scheduler_address) as executor,
     ):
         local.sync(local.workers[0].close)

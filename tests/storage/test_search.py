@@ -1,7 +1,6 @@
 """Which files a folder, a pattern or a URL stands for."""
 
 import os
-import re
 import shutil
 import zipfile
 
@@ -10,7 +9,7 @@ import pytest
 import portable
 from portable import storage
 from portable.reports import finding
-from tests.samples import MLP, ROOT, refusal, write
+from tests.samples import MLP, refusal, write
 
 FOUND = ["a b.shlo", "sub/f.bytecode", "sub/model/"]
 
@@ -86,11 +85,6 @@ def test_links_are_followed_and_each_folder_is_searched_once(root):
     assert [file.name for file in find(f"{root}/**/*.bytecode")] == [f"{root}/{FOUND[1]}"]
     expected = sorted([*FOUND, "linked/o.mlir"])
     assert [file.name for file in find(root)] == [f"{root}/{n}" for n in expected]
-
-
-def test_the_hook_takes_every_suffix():
-    pattern = re.search("files: (.*)", (ROOT / ".pre-commit-hooks.yaml").read_text())[1]
-    assert all(re.search(pattern, f"m{s}") for s in (*storage.SUFFIXES, ".SHLO", "/saved_model.pb"))
 
 
 def test_load_convert_and_diff_take_urls(url, root):

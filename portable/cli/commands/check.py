@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import argparse
+import functools
 
-from portable.cli import batches, flags, settings, streams
+from portable.cli import batches, flags, selection
+from portable.cli.settings import Settings
 from portable.reports.check import checking, presenting
 
 
@@ -19,18 +21,33 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--expand", action=argparse.BooleanOptionalAction, help=help)
     help = "also fail a device's custom call that the release does not promise"
     parser.add_argument("--strict", action=argparse.BooleanOptionalAction, help=help)
+    help = "also fail what would break a caller of the models in this git revision or folder"
+    parser.add_argument("--against", metavar="BASELINE", help=help)
+    help = "the paths are a commit's files: check only the models that it may have broken"
+    parser.add_argument("--changed", action="store_true", help=help)
     parser.add_argument("-v", "--verbose", action="store_true", help="name every blocker")
     flags.add_reports(parser)
     flags.add_many_files(parser)
-    parser.epilog = "Defaults come from [tool.portable] in the nearest pyproject.toml."
+    parser.epilog = "Defaults come from [tool.portable] in the pyproject.toml nearest to a model."
 
 
 def run(options: argparse.Namespace) -> int:
-    settings.fill(options)
-    asked = checking.question(
-        options.target, options.expand, options.strict, options.allow_custom_call, options.platform
-    )._replace(wants_matrix=bool(options.html))
-    paths = list(map(streams.source, options.paths))
+    chosen = selection.Selection(options)
+
+    @functools.cache
+    def question(own: Settings) -> checking.Question:
+        asked = checking.question(
+            own.target or None,
+            bool(own.expand),
+            bool(own.strict),
+            own.allow_custom_call,
+            own.platform or None,
+        )
+        return asked._replace(wants_matrix=bool(options.html))
+
+    questions = [question(chosen.settings_of(file.source)) for file in chosen.scope.files]
     with batches.working(options) as executor:
-        report = checking.run(paths, asked, executor)
-    return batches.show(options, report, presenting.sheet(report, asked.targets, options.verbose))
+        report = checking.run(chosen.scope, questions, executor)
+    targets = {str(target): target for asked in questions for target in asked.targets}
+    sheet = presenting.sheet(report, list(targets.values()), options.verbose)
+    return batches.show(options, report, sheet)

@@ -13,7 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    files = selection.select(options).files
+    files = selection.Selection(options).scope.files
     with batches.working(options) as executor:
         report = verify.verify_files(files, executor)
     return batches.show(options, report, verify.sheet(report))

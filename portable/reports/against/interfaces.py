@@ -3,43 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import replace
 
 from portable.models import KINDS, Interface, Leaf, Model, trees
 from portable.models.trees import Tree
 from portable.reports.against import shapes
-
-Part = Literal[
-    "model",
-    "format",
-    "signature",
-    "input",
-    "output",
-    "arguments",
-    "results",
-    "constraint",
-    "platforms",
-    "gradients",
-    "devices",
-]
-
-
-@dataclass(frozen=True)
-class Change:
-    """One difference between a model's interface and its baseline's."""
-
-    part: Part
-    old: str | None
-    """It is None if the part is new."""
-    new: str | None
-    """It is None if the part is gone."""
-    breaks: bool = True
-    """Whether a caller of the old model would fail. Otherwise the new one offers more."""
-    signature: str = ""
-    """It is named only if the model has several."""
-    example: str = ""
-    """These shapes of the inputs show a difference in sizes."""
+from portable.reports.against.changes import Change, Part
 
 
 def compare(old: Model, new: Model) -> list[Change]:
@@ -59,7 +28,7 @@ def compare(old: Model, new: Model) -> list[Change]:
 
 
 def _kind(model: Model) -> str:
-    return KINDS[model.wrapper.format].noun if model.wrapper.format else "bare program"
+    return f"a {KINDS[model.wrapper.format].noun}" if model.wrapper.format else "a bare program"
 
 
 def _order_of_gradients(model: Model) -> int:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -13,13 +14,15 @@ from portable.reports.check import verdict
 from portable.reports.check.plans import Subject
 from portable.reports.check.report import CheckReport, FileCheck
 from portable.reports.problems import Problem
-from portable.storage import File
+from portable.storage import File, places
 from portable.targets import parsing
 from portable.targets.parsing import Names, Spelled
 from portable.targets.target import Target
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+    from portable.storage.baselines import Earlier
 
 
 class Question(NamedTuple):
@@ -38,6 +41,14 @@ class Question(NamedTuple):
         return " and ".join(map(str, self.targets)) or None
 
 
+class Job(NamedTuple):
+    file: File
+    asked: Question
+    against: str | None = None
+    earlier: Earlier | None = None
+    """It is the model in that baseline, unless the model is new."""
+
+
 def check(
     sources: finding.Sources,
     target: Spelled | None = None,
@@ -47,15 +58,18 @@ def check(
     strict: bool = False,
     allow_custom_calls: Names = (),
     platform: Names = None,
+    against: places.Path | None = None,
 ) -> CheckReport:
     """Say whether files, folders, globs, URLs or modules run on a target, or on each of several.
 
     Without a target, say where they run. What a runtime loads is judged as it is; anything else,
     and everything with `expand`, as `convert` would write it. `allow_custom_calls` has patterns of
-    the calls that the user supplies. A bad file is a row of the report, not an exception.
+    the calls that the user supplies. `against` is a git revision or a folder, and fails what would
+    break a caller of the models there. A bad file is a row of the report, not an exception.
     """
     asked = question(target, expand, strict, allow_custom_calls, platform)
-    return run(sources, asked, executor)
+    scope = finding.scope(sources, None if against is None else places.path_of(against))
+    return run(scope, [asked] * len(scope.files), executor)
 
 
 def question(
@@ -75,21 +89,77 @@ def question(
 
 
 def run(
-    sources: finding.Sources,
-    asked: Question,
-    executor: Executor | None,
+    scope: finding.Scope, questions: Sequence[Question], executor: Executor | None
 ) -> CheckReport:
-    rows = storage.map_files(functools.partial(check_file, asked), finding.find(sources), executor)
-    versions = sorted({version for target in asked.targets for version in target.versions})
-    return CheckReport(all(rows), asked.spelled, list(map(str, versions)), rows)
+    """Each of the scope's files has its own question."""
+    jobs = list(map(Job, scope.files, questions))
+    if scope.baselines:
+        rows = _rows_against(scope, jobs, executor)
+    else:
+        rows = storage.map_files(check_file, jobs, executor)
+    distinct = {asked.spelled: asked for asked in questions}
+    targets = [target for asked in distinct.values() for target in asked.targets]
+    versions = sorted({version for target in targets for version in target.versions})
+    shared = next(iter(distinct)) if len(distinct) == 1 else None
+    return CheckReport(all(rows), shared, list(map(str, versions)), rows)
 
 
-def check_file(asked: Question, file: File) -> FileCheck:
+def _rows_against(
+    scope: finding.Scope, jobs: Sequence[Job], executor: Executor | None
+) -> list[FileCheck]:
+    from portable.reports.against import comparison, history
+
+    with history.of(scope) as found:
+        jobs = [
+            job._replace(
+                against=scope.baseline_of(job.file.source),
+                earlier=found.earlier.get(job.file.source),
+            )
+            for job in jobs
+        ]
+        # A revision's files are checked out on this machine, where a cluster cannot read them.
+        rows = storage.map_files(check_file, jobs, executor, is_local=_is_compared)
+    return rows + [comparison.gone(path, against) for path, against in found.gone]
+
+
+def _is_compared(job: Job) -> bool:
+    return job.earlier is not None and not job.earlier.is_unchanged
+
+
+def check_file(job: Job) -> FileCheck:
     try:
-        with naming(file.name):
-            return _check_model(asked, Subject(file.name, finding.read_whole(file)))
+        with naming(job.file.name):
+            row = _check_against(job, job.against) if job.against else _check_alone(job)
     except PortableError as error:
-        return FileCheck(file.name, False, error=Problem.of(error))
+        row = FileCheck(job.file.name, False, error=Problem.of(error))
+    return replace(row, checked_on=job.asked.spelled, against=job.against)
+
+
+def _subject(file: File) -> Subject:
+    return Subject(file.name, finding.read_whole(file))
+
+
+def _check_alone(job: Job) -> FileCheck:
+    return _check_model(job.asked, _subject(job.file))
+
+
+def _check_against(job: Job, against: str) -> FileCheck:
+    """With no target, all that is asked of a model is to do what it did."""
+    from portable.reports.against import comparison
+
+    file, asked, earlier = job.file, job.asked, job.earlier
+    if earlier and earlier.is_unchanged:
+        row = _check_alone(job) if asked.targets else FileCheck(file.name, True)
+        return replace(row, baseline="unchanged")
+    subject = _subject(file)
+    if asked.targets:
+        row = _check_model(asked, subject)
+    else:
+        row = FileCheck(file.name, True, subject.model.format)
+    if earlier is None:
+        return replace(row, baseline="new", notes=[f"it is new since {against}", *row.notes])
+    rules = None if asked.targets else asked.rules
+    return comparison.compared(row, subject, earlier.path, against, rules)
 
 
 def _check_model(asked: Question, subject: Subject) -> FileCheck:

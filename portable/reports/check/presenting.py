@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from portable import versions
@@ -17,6 +18,8 @@ from portable.versions import Version
 if TYPE_CHECKING:
     from portable.reports.render import html
 
+_MOST_CHANGES = 8
+
 
 def sheet(report: CheckReport, targets: Sequence[Target], verbose: bool = False) -> Sheet:
     runtimes = [release for target in targets for release in target.runtimes]
@@ -27,14 +30,29 @@ def sheet(report: CheckReport, targets: Sequence[Target], verbose: bool = False)
     else:
         matrix = partial(_matrix_of_releases, report, runtimes)
         legend = "A tick means that the release runs the file."
+    if not targets and any(file.against for file in report.files):
+        matrix = partial(_matrix_of_baselines, report)
+        legend = "A tick means that the model does all that it did."
     if targets:
         legend += " The target is in blue."
-    rows = [_row(file, verbose) for file in report.files]
+    rows = [_row(file, verbose, names_target=not report.target) for file in report.files]
     summary = _summary(report, is_about_versions)
     return Sheet("check", report.target or "", summary, rows, "Compatibility check", legend, matrix)
 
 
 def _summary(report: CheckReport, is_about_versions: bool) -> str:
+    passed, total = sum(file.ok for file in report.files), len(report.files)
+    if total == 0:
+        return "no model has changed"
+    subject = "file" if total == 1 else "files"
+    baselines = dict.fromkeys(file.against for file in report.files if file.against)
+    if baselines or any(file.checked_on != report.target for file in report.files):
+        words = [f"{passed:,} of {total:,} {subject} passed"]
+        if report.target:
+            words.append(f"for {report.target}")
+        if baselines:
+            words.append(f"against {', '.join(baselines)}")
+        return " ".join(words)
     verb, place = "run", f"on {report.target}" if report.target else "somewhere"
     if is_about_versions:
         first, last = report.versions[0], report.versions[-1]
@@ -42,18 +60,23 @@ def _summary(report: CheckReport, is_about_versions: bool) -> str:
         verb, place = "load", f"on StableHLO {span}"
         if not span.startswith(f"{report.target}.") and report.target != span:
             place += f" ({report.target})"
-    passed, total = sum(file.ok for file in report.files), len(report.files)
-    subject = f"file {verb}s" if total == 1 else f"files {verb}"
-    return f"{passed:,} of {total:,} {subject} {place}"
+    if total == 1:
+        verb += "s"
+    return f"{passed:,} of {total:,} {subject} {verb} {place}"
 
 
-def _row(file: FileCheck, verbose: bool) -> Row:
+def _row(file: FileCheck, verbose: bool, names_target: bool) -> Row:
     remarks = [*_reach(file), *file.notes]
     if verbose:
         remarks += [f"expand rewrites {rewrite}" for rewrite in file.rewrites]
         remarks += [f"outside StableHLO's promise: {name}" for name in file.outside_promise]
     failures = list(_failures(file, verbose)) if file.blockers else []
-    return Row(file.path, file.ok, file.error, failures, remarks, _platforms(file))
+    aside = _platforms(file)
+    if names_target and file.checked_on:
+        aside = f"  (target {file.checked_on}){aside}"
+    if file.baseline == "unchanged":
+        aside += "  (unchanged)"
+    return Row(file.path, file.ok, file.error, failures, remarks, aside)
 
 
 def _platforms(file: FileCheck) -> str:
@@ -67,7 +90,14 @@ def _platforms(file: FileCheck) -> str:
 def _failures(file: FileCheck, verbose: bool) -> Iterator[tuple[str, str]]:
     from portable.targets import wording
 
-    for group in wording.grouped(file.blockers, by_releases=verbose):
+    breaking = [blocker for blocker in file.blockers if blocker.kind == "interface"]
+    for way_out, alike in groupby(breaking, lambda blocker: blocker.way_out):
+        names = [blocker.name for blocker in alike]
+        if not verbose and len(names) > _MOST_CHANGES:
+            names[_MOST_CHANGES:] = [f"and {len(names) - _MOST_CHANGES} more, which -v names"]
+        yield from (("", line) for line in (*names, f"  {way_out}"))
+    lacking = [blocker for blocker in file.blockers if blocker.kind != "interface"]
+    for group in wording.grouped(lacking, by_releases=verbose):
         location, way_out = group[0].location, group[0].way_out
         lines = wording.details(group) if verbose else [wording.cause(group)]
         yield from ((location, line) for line in lines)
@@ -91,6 +121,16 @@ def _reach(file: FileCheck) -> Iterator[str]:
         yield f"{'for example':15}{command}"
     if rest:
         yield f"{'not on':15}{', '.join(rest)}; --target {rest[0]} says why"
+
+
+def _matrix_of_baselines(report: CheckReport) -> html.Matrix:
+    from portable.reports.render import html
+
+    rows = [
+        (file.path, [html.Cell("pass" if file.ok else "fail", file.baseline or "")])
+        for file in report.files
+    ]
+    return html.Matrix("Model", ["Against the baseline"], rows)
 
 
 def _matrix_of_versions(report: CheckReport) -> html.Matrix:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from portable.reports.against.changes import Change
 from portable.reports.problems import Problem
 from portable.targets.blockers import Blocker
 
@@ -36,6 +37,14 @@ class FileCheck:
     """Without a target: the measured releases that run it as it is."""
     runs_after_convert: list[str] | None = None
     """Without a target: the others that run it after `convert --expand`."""
+    checked_on: str | None = None
+    """It is the target of this model, which its settings may have chosen."""
+    against: str | None = None
+    """It names the baseline that the model was compared with."""
+    baseline: str | None = None
+    """Against that, the model is `unchanged`, `changed`, `new` or `gone`."""
+    changes: list[Change] = field(default_factory=list)
+    """They are the differences of its interface from the baseline's."""
 
     def __bool__(self) -> bool:
         return self.ok
@@ -45,6 +54,7 @@ class FileCheck:
 class CheckReport:
     ok: bool
     target: str | None
+    """It is None if there is none, or if the models have different ones."""
     versions: list[str]
     """The versions of StableHLO that `target` stands for, oldest first."""
     files: list[FileCheck]

@@ -6,7 +6,8 @@ import portable
 from portable import models
 from portable.models import Interface, Leaf, sizes, trees
 from portable.models.trees import Structure, Tree
-from portable.reports.against.interfaces import Change, compare, compare_interfaces
+from portable.reports.against.changes import Change
+from portable.reports.against.interfaces import compare, compare_interfaces
 from tests.samples import ROOT
 
 DATA = ROOT / "tests/models/data"
