@@ -161,6 +161,7 @@ def without_unused(root: Op, removable: Callable[[Op], bool]) -> Op:
         for region in op.regions:
             for inner in reversed(region.ops):
                 if inner in used or not used.isdisjoint(inner.results) or not removable(inner):
+                    used.discard(inner)  # No earlier op uses it, so the set stays small.
                     used.update(inner.operands)
                     if inner.regions:
                         sweep(inner)
