@@ -28,18 +28,24 @@ if TYPE_CHECKING:
     from portable.api.weights import bind
     from portable.api.writing import convert, save, serialize_portable_artifact
     from portable.reports.check.checking import check
-    from portable.reports.convert_all import convert_all
-    from portable.reports.diff.comparison import diff
-    from portable.reports.inspect import inspect
-    from portable.reports.verify import verify
+    from portable.reports.check.report import CheckReport
+    from portable.reports.convert_all import ConvertReport, convert_all
+    from portable.reports.diff.comparison import Difference, diff
+    from portable.reports.inspect import Inspection, inspect
+    from portable.reports.verify import VerifyReport, verify
 
 __all__ = [
+    "CheckReport",
+    "ConvertReport",
+    "Difference",
     "Function",
+    "Inspection",
     "Module",
     "Op",
     "PortableError",
     "PortableWarning",
     "Value",
+    "VerifyReport",
     "__version__",
     "bind",
     "check",
@@ -84,9 +90,10 @@ if not TYPE_CHECKING:
             "api.weights": "bind",
             "api.writing": "convert save serialize_portable_artifact",
             "reports.check.checking": "check",
-            "reports.diff.comparison": "diff",
-            "reports.inspect": "inspect",
-            "reports.convert_all": "convert_all",
-            "reports.verify": "verify",
+            "reports.check.report": "CheckReport",
+            "reports.diff.comparison": "Difference diff",
+            "reports.inspect": "Inspection inspect",
+            "reports.convert_all": "ConvertReport convert_all",
+            "reports.verify": "VerifyReport verify",
         },
     )

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from portable import ir, limits, opset
-from portable.api.views import Lazy
+from portable.api.mappings import Lazy
 from portable.errors import PortableError
 from portable.formats import text
 from portable.ir import arrays

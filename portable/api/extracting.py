@@ -14,7 +14,7 @@ from portable.passes import extraction
 def extract(
     module: Module, outputs: Value | Sequence[Value], inputs: Value | Sequence[Value] = ()
 ) -> Module:
-    """A program whose `main` computes `outputs`, with the functions that it calls.
+    """Return a program whose `main` computes `outputs`, with the functions that it calls.
 
     Its arguments are `inputs`, and then any other arguments that the outputs depend on, in their
     order. All are values of one function of `module`, perhaps inside a loop or a branch.

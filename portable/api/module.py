@@ -7,6 +7,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from portable import ir, models, storage
+from portable.api.mappings import Lazy
 from portable.errors import PortableError, naming
 from portable.formats import text
 
@@ -42,17 +43,17 @@ class Module:
     @property
     def functions(self) -> Mapping[str, Function]:
         """The module's functions by name, in their order."""
-        from portable.api.views import Function, Lazy
+        from portable.api.views import Function
 
         graph = self._graph
         return Lazy(graph.functions, lambda op: Function(op, graph))
 
     def walk(self) -> Iterator[Op]:
-        """Every op inside the module, functions and regions included, in the order of the text."""
+        """Yield every op in the module, functions and regions included, in the text's order."""
         return self._graph.ops(islice(self._program.root.walk(), 1, None))
 
     def to_text(self, generic: bool = False, debug_info: bool = False) -> str:
-        """The text that libStablehlo prints; with `debug_info`, with locations."""
+        """Return the text that libStablehlo prints; with `debug_info`, with locations."""
         with naming():
             return text.print_program(
                 self._program,
@@ -78,24 +79,31 @@ class Module:
         wrapper = self._model.wrapper
         with naming():
             texts = [Module(p).to_text(generic=True, debug_info=True) for p in self._model.programs]
+            metadata = [dict(self._model.metadata)] if self._model.metadata else []
             if wrapper is models.BARE:
-                return _from_text, (texts[0],)
+                return _from_text, (texts[0], *metadata)
             folder = wrapper.folder and storage.located(wrapper.folder.place)
-            return _from_parts, (texts, wrapper.format, wrapper.pack(), folder)
+            return _from_parts, (texts, wrapper.format, wrapper.pack(), folder, *metadata)
 
 
 # Pickles name these functions, so they can never move.
 
 
-def _from_text(source: str) -> Module:
+def _from_text(source: str, metadata: Mapping[str, Any] | None = None) -> Module:
     with naming():
-        return Module(text.parse(source))
+        return Module(models.Model.of(text.parse(source))._replace(metadata=metadata))
 
 
-def _from_parts(sources: list[str], format: str, wrapper: bytes, folder: str | None) -> Module:
+def _from_parts(
+    sources: list[str],
+    format: str,
+    wrapper: bytes,
+    folder: str | None,
+    metadata: Mapping[str, Any] | None = None,
+) -> Module:
     """A folder's weights stay where they are."""
     with naming():
         unpack = models.KINDS[format].module.unpack
         members = [models.Member(models.Stored(text.parse(source))) for source in sources]
         unpacked = unpack(memoryview(wrapper), folder and storage.folder_at(folder))
-        return Module(models.Model(members, unpacked, format))
+        return Module(models.Model(members, unpacked, format, metadata=metadata))

@@ -5,18 +5,20 @@
 `prepare` is all that comes before the first byte, so `check` is `convert` that stops there.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from portable import models, pallas
+from portable import ir, models, pallas
 from portable.api import encoding, formats, storing
 from portable.api.options import Options
 from portable.errors import Lines, PortableError, warn
 from portable.models import Model
+from portable.models.interface import index_position
 from portable.storage import Destination, Pieces
 from portable.targets import families, parsing, table
 from portable.targets.adapt import adapt
 from portable.targets.demands import Findings
+from portable.targets.features import Feature, call_target
 from portable.targets.gate import Gate, Lacks
 from portable.targets.target import Target
 
@@ -117,12 +119,40 @@ def _target_for(model: Model, options: Options) -> Target:
 
 
 def _in_format(model: Model, target: Target, options: Options) -> tuple[Model, list[str]]:
+    """Make the model what its format holds, for the target's platforms."""
     output, platforms = options.output, target.platforms
-    format = str(output.format)
-    if platforms:
-        model = models.with_platforms(model, platforms)
-    names = output.input_names, output.output_names
-    return models.converted(model, format, output.program, *names)
+    format, names = str(output.format), (output.input_names, output.output_names)
+    if target.runtimes and format == "bytecode":
+        return _for_one_platform(model, platforms, output.program, *names)
+    if not platforms:
+        return models.converted(model, format, output.program, *names)
+    model = models.with_platforms(model, platforms, owners=_owners)
+    model, left = models.converted(model, format, output.program, *names)
+    # A model that was for no platform in particular may have a wrapper now, which lists some.
+    return models.with_platforms(model, platforms, owners=_owners), left
+
+
+def _for_one_platform(
+    model: Model, platforms: Sequence[str], program: str | None, *names: Sequence[str] | None
+) -> tuple[Model, list[str]]:
+    """A runtime compiles all of a bare program, and passes it only the caller's arguments."""
+    if len(platforms) > 1:
+        reason = "bytecode for a runtime holds the code of one platform"
+        hint = "Give one --platform, or write a jax.export file or a SavedModel."
+        raise PortableError("bad-option", reason, hint=hint)
+    own = model.wrapper.calls[0].platforms
+    (platform,) = platforms or (own[:1] if own and "cpu" not in own else ["cpu"])
+    if model.wrapper is models.BARE and index_position(model.program) is not None:
+        from portable.models.platforms import without_index
+
+        model = model.with_programs([without_index(model.program, platform, _owners)])
+    return models.converted(model, "bytecode", program, *names, platform=platform)
+
+
+def _owners(form: ir.Form) -> frozenset[str]:
+    """Return the platforms that have an op, if it is a custom call."""
+    call = call_target(form)
+    return frozenset() if call is None else families.platforms_of_call(Feature("call", call).key)
 
 
 def _for_one_device(model: Model) -> Model:

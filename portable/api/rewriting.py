@@ -11,12 +11,12 @@ from collections.abc import Callable, Sequence
 from operator import attrgetter
 from typing import Any, TypeAlias
 
-from portable import host, ir, opset
+from portable import host, ir, models, opset
 from portable.api import attributes as plain
 from portable.api.module import Module
 from portable.api.reading import ModuleLike, model_of
 from portable.api.views import NO_RESULTS, Graph, Op, Value, values_of
-from portable.errors import PortableError, did_you_mean, naming
+from portable.errors import PortableError, did_you_mean, naming, warn
 from portable.formats import text
 from portable.opset.constraints import show
 from portable.passes import carrying
@@ -28,17 +28,32 @@ _TYPE = attrgetter("type")
 Rule: TypeAlias = Callable[[Op, "Build"], Value | Sequence[Value] | None]
 
 
-def rewrite(module: ModuleLike, rule: Rule) -> Module:
-    """A new, verified module, in which `rule(op, build)` has had each op of every program once.
+def rewrite(module: ModuleLike, rule: Rule, *, gradients: bool | None = None) -> Module:
+    """Return a new, verified module, in which `rule(op, build)` has had every op once.
 
     The rule gives a Value for each result of the op, to replace it; None or `op.results` keeps it.
     It sees an op after its operands and regions are rewritten. Ops that become unused go.
+
+    A model's VJPs get the same rule, which keeps them right only if it keeps every op's values.
+    `gradients=True` says that it does, and `gradients=False` drops them. With neither, a rule that
+    changes a function that has a VJP is warned of.
     """
     if not callable(rule):
         raise PortableError("bad-option", f"a rule is a function, not {type(rule).__name__}")
     with naming():
         model = model_of(module)
-    return Module(model.with_programs([_Rewriting(p, rule).program() for p in model.programs]))
+        if gradients is not None and not gradients:
+            model = models.without_gradients(model)
+    programs = [_Rewriting(program, rule).program() for program in model.programs]
+    vjps = [call.name for call in model.wrapper.calls if call.is_gradient]
+    if gradients is None and vjps and programs != model.programs:
+        warn(
+            f"the VJPs ({', '.join(vjps)}) were rewritten by the same rule, and are wrong if it "
+            "changes what the model computes. Pass gradients=False to drop them, or gradients=True "
+            "if it changes no value.",
+            stacklevel=2,
+        )
+    return Module(model.with_programs(programs))
 
 
 class Build:
@@ -57,7 +72,7 @@ class Build:
         result_types: Sequence[str] | str | None = None,
         **attributes: Any,
     ) -> Any:
-        """The Value of a new op, or a tuple if it has none or several.
+        """Return the Value of a new op, or a tuple if it has none or several.
 
         Attributes are plain values. `result_types`, as text, are needed where they do not follow
         from the rest. An op with regions can be made only in place of its like, and gets those.
@@ -65,7 +80,7 @@ class Build:
         return self._rewriting.build(name, operands, result_types, attributes)
 
     def constant(self, array: Any) -> Value:
-        """A `stablehlo.constant` with the shape and dtype of the array."""
+        """Make a `stablehlo.constant` with the shape and dtype of the array."""
         return self._rewriting.build_constant(array)
 
 
@@ -74,11 +89,11 @@ class _Rewriting(Builder):
         super().__init__(Rules())
         self._graph, self._rule = Graph(program), rule
         self._op: ir.Op | None = None
-        """The one that the rule has now."""
+        """The op that the rule has now."""
         self._copy: ir.Op | None = None
         """Stands for that op, once the rule has used one of its results."""
         self._visible: set[ir.Value] = set()
-        """Arguments and ops."""
+        """The arguments and ops that the rule may use."""
         self._made: list[ir.Op] = []
         """The new ops that have a place in a region."""
         self._plain: dict[tuple[object, ...], ir.Form] = {}
@@ -114,7 +129,8 @@ class _Rewriting(Builder):
         visible.difference_update(region.arguments, graph.bodies.get(region, region.ops))
 
     def _settle(self, op: ir.Op, given: object, edits: dict[ir.Op, list[ir.Op]]) -> None:
-        if given is not None and (new := self._replacement(op, given)) is not None:
+        new = None if given is None else self._replacement(op, given)
+        if new is not None:
             edits[op] = new
             self._made += new
         else:
@@ -124,12 +140,13 @@ class _Rewriting(Builder):
         self._copy = None
 
     def _replacement(self, op: ir.Op, given: object) -> list[ir.Op] | None:
-        """The ops that stand in its place; None if that is just the op."""
+        """Return the ops that stand in its place, or None if that is just the op."""
         try:
             nodes = values_of(given, "what a rule gives")
         except PortableError as error:
             raise op.error(error.code, error.reason, error.hint) from None
-        if (types := tuple([value.type for value in nodes])) != op.form.result_types:
+        types = tuple([value.type for value in nodes])
+        if types != op.form.result_types:
             reason = f"the rule gave {show(types)} for its results {show(op.form.result_types)}"
             raise op.error("pass-failed", reason, "stablehlo.convert or reshape changes a type.")
         # An empty list may be `list(op.results)`, which must not lose an assertion or a print.
@@ -195,11 +212,11 @@ class _Rewriting(Builder):
         regions = old.regions if name == old.name else ()
         is_plain, key = not (attributes or regions) and types is None, (name, *map(_TYPE, values))
         try:
-            if not (form := is_plain and self._plain.get(key)):
+            form = self._plain.get(key) if is_plain else None
+            if form is None:
                 form = self._form(old, name, values, regions, attributes)
-                self.check(
-                    form := form.replace(result_types=self._types(form, types, regions, values))
-                )
+                form = form.replace(result_types=self._types(form, types, regions, values))
+                self.check(form)
                 if is_plain and not opset.OPS[name].infer_with_operands:
                     self._plain[key] = form
         except PortableError as error:
@@ -228,12 +245,9 @@ class _Rewriting(Builder):
         for key, value in attributes.items():
             kind = specs[key].kind if key in specs else None
             before = old.form.attributes.get(key) if name == old.name or not kind else None
-            if (
-                not kind
-                and before is None
-                and (hint := did_you_mean(key, specs))
-                and "." not in key
-            ):
+            is_unknown = not kind and before is None and "." not in key
+            hint = did_you_mean(key, specs) if is_unknown else ""
+            if hint:
                 raise PortableError("invalid-attribute", f"it has no attribute '{key}'", hint=hint)
             if value is not None and not (value is False and kind and kind.name == "unit"):
                 try:

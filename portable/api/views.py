@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NoReturn, Self, TypeVar
 
 from portable import host, ir
+from portable.api.mappings import Lazy
 from portable.errors import PortableError, printable
 from portable.lazy import cached
 
@@ -75,33 +76,6 @@ class Graph:
     def values(self, values: Sequence[ir.Value]) -> tuple[Value, ...]:
         current = map(self.substitutes.get, values, values) if self.substitutes else values
         return tuple([Value(value, self) for value in current])
-
-
-class Lazy(Mapping[str, T]):
-    """A read-only mapping that converts a value only when it is asked for."""
-
-    __slots__ = ("_convert", "_items", "_source")
-
-    def __init__(
-        self, items: Mapping[str, Any], convert: Callable[[Any], T], source: object = None
-    ) -> None:
-        self._items, self._convert, self._source = items, convert, source
-
-    def __getitem__(self, name: str) -> T:
-        return self._convert(self._items[name])
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._items
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._items)
-
-    def __len__(self) -> int:
-        return len(self._items)
-
-    @host.nesting
-    def __repr__(self) -> str:
-        return repr(dict(self))
 
 
 class _View:

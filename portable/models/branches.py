@@ -9,25 +9,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from portable import ir
-from portable.ir.entry import entry_function, entry_of
+from portable.ir.entry import entry_function
 from portable.passes import call_graph
 
-MARK, INDEX = "jax.global_constant", ir.StringAttr("_platform_index")
-"""The attribute of the argument that is the platform's index."""
 _Known = tuple[int | None, ...]
 _PASSES_ON = ("stablehlo.convert", "sdy.sharding_constraint")
 _ENTERS = ("sdy.manual_computation", "sdy.named_computation")
 _MOST_USES = 16
-
-
-def index_position(program: ir.Program) -> int | None:
-    """Find the argument that JAX has marked as the platform's index."""
-    entry = entry_of(program)
-    listed = entry and entry.get("arg_attrs", ir.ArrayAttr)
-    for position, entries in enumerate(listed.items if listed else ()):
-        if isinstance(entries, ir.DictAttr) and entries.get(MARK) is INDEX:
-            return position
-    return None
 
 
 def live_forms(module: ir.Op, platform_index: int) -> set[ir.Form]:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from portable import ir
-from portable.ir.entry import entry_function
+from portable.ir.entry import entry_function, entry_of
 from portable.models import dtypes
 from portable.models.trees import Structure
 
@@ -14,6 +14,9 @@ T = TypeVar("T")
 _QUOTED = r"'(?:[^'\\]|\\.)*'" + r'|"(?:[^"\\]|\\.)*"'
 SYMBOLIC = "jax.uses_shape_polymorphism"
 """The attribute of a module that has a runtime refine its shapes for each call."""
+_GLOBAL, _INDEX = "jax.global_constant", ir.StringAttr("_platform_index")
+INDEX_ATTRIBUTES = ir.DictAttr({_GLOBAL: _INDEX})
+"""They mark the argument that is the platform's index."""
 
 
 class Leaf(NamedTuple):
@@ -151,6 +154,16 @@ def needs_refining(program: ir.Program) -> bool:
     types = {type for form in program.forms for type in form.operand_types + form.result_types}
     is_dynamic = any(isinstance(type, ir.TensorType) and not type.is_static for type in types)
     return is_dynamic or program.form(0).flag(SYMBOLIC) or any(map(is_assertion, program.forms))
+
+
+def index_position(program: ir.Program) -> int | None:
+    """Find the argument that JAX has marked as the platform's index."""
+    entry = entry_of(program)
+    listed = entry and entry.get("arg_attrs", ir.ArrayAttr)
+    for position, entries in enumerate(listed.items if listed else ()):
+        if isinstance(entries, ir.DictAttr) and entries.get(_GLOBAL) is _INDEX:
+            return position
+    return None
 
 
 def is_assertion(form: ir.Form) -> bool:

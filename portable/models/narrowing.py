@@ -253,10 +253,7 @@ def _refitted(
         described[index], everything[index] = interface, program
     if wrapper := model.wrapper.refitted(described, everything, dropped):
         return model.with_programs(everything)._replace(wrapper=wrapper)
-    made = rewrapped(model, interfaces, programs)
-    if len(made.members) < len(model.members):
-        warn(f"the new signature drops {model.programs_beside(range(len(made.members)))}")
-    return made
+    return rewrapped(model, interfaces, programs)
 
 
 def rewrapped(
@@ -271,6 +268,10 @@ def rewrapped(
         reason = f"this {kind.noun} cannot follow the change"
         reason += f" without losing {' and '.join(lost)}" if lost else ""
         raise PortableError("unrepresentable", reason, hint=ALONE_HINT)
-    created = kind.module.create(interfaces, programs, model.wrapper.tensors())
+    created = model.wrapper.recreated(interfaces, programs)
+    created = created or kind.module.create(interfaces, programs, model.wrapper.tensors())
+    dropped = model.programs_beside(model.chain(0)[: len(created.programs)])
+    if left := list(filter(None, [*created.left, dropped])):
+        warn(f"the new {kind.noun} drops {', '.join(left)}")
     members = [Member(model.members[0].stored._replace(program=p)) for p in created.programs]
     return model._replace(members=members, wrapper=created.wrapper)

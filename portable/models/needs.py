@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from portable import ir
 from portable.ir.entry import signature_of
-from portable.models import branches
+from portable.models.interface import index_position
 from portable.models.model import Model
 from portable.models.wrapper import BARE
-from portable.passes.matching import is_static
 
 _WORDS = {
     "pytree-type": "the type {} registered for serialization, before the model is loaded",
@@ -43,8 +43,9 @@ def _of_bare_program(model: Model) -> list[Need]:
     signature = signature_of(model.program)
     if signature is None:
         return []
-    found = [] if branches.index_position(model.program) is None else [Need("platform-index")]
-    dynamic = [f"argument {n}" for n, type in enumerate(signature.inputs) if not is_static(type)]
+    found = [] if index_position(model.program) is None else [Need("platform-index")]
+    arrays = [n for n, type in enumerate(signature.inputs) if isinstance(type, ir.TensorType)]
+    dynamic = [f"argument {n}" for n in arrays if not ir.ranked(signature.inputs[n]).is_static]
     if dynamic:
         found.append(Need("static-shapes", ", ".join(dynamic)))
     return found

@@ -2,27 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence, Set
 
 from portable import host, ir
 from portable.errors import PortableError
 from portable.ir.entry import entry_function, signature_of
 from portable.models import branches
+from portable.models.interface import INDEX_ATTRIBUTES, index_position
 from portable.models.model import Model
 from portable.models.wrapper import BARE
-from portable.passes import cleanup, pipeline, signatures
+from portable.passes import cleanup, lifting, pipeline, signatures
 from portable.passes.rules import Builder, Rules
 
 _SIBLINGS = {"cuda": "rocm", "rocm": "cuda"}
+_MOST_PLATFORMS = 6
 _SCALAR = ir.TensorType((), ir.I32)
+_STAND_IN = ir.DenseAttr.of_integers([0x7FFF_1DE7], (), ir.I32)
+"""A constant that no program has. It stands for the index, until that is handed down to it."""
 
 
-def with_platforms(model: Model, platforms: Sequence[str], own: Sequence[str] = ()) -> Model:
+Owners = Callable[[ir.Form], Set[str]]
+"""Gives the platforms that have an op, if it is a call into a library of theirs. Else none."""
+
+
+def with_platforms(
+    model: Model, platforms: Sequence[str], own: Sequence[str] = (), owners: Owners | None = None
+) -> Model:
     """Make every program, and the wrapper, for just these platforms.
 
     One that the model lacks takes the branches of the CPU, or else of the nearest that it has.
     `own` lists the platforms of a bare program that takes their index. A program that is for no
-    platform in particular stays as it is.
+    platform in particular stays as it is. With `owners`, platforms that would share a library
+    call get one each, so that it can be replaced for only those that lack it.
     """
     platforms = list(dict.fromkeys(platforms))
     if not platforms:
@@ -30,11 +41,38 @@ def with_platforms(model: Model, platforms: Sequence[str], own: Sequence[str] = 
     listed = [tuple(own) if model.wrapper is BARE else c.platforms for c in model.wrapper.calls]
     if not any(listed) or all(set(old) == set(platforms) for old in listed):
         return model
-    programs = [
-        for_indices(program, len(old), [_nearest(old, platform) for platform in platforms])
-        for program, old in zip(model.programs, listed)
-    ]
+    programs = []
+    for program, old in zip(model.programs, listed):
+        indices = [_nearest(old, platform) for platform in platforms]
+        program = for_indices(program, len(old), indices)
+        if owners and len(set(indices)) < len(indices):
+            program = _with_calls_apart(program, platforms, owners)
+        programs.append(program)
     return model.with_programs(programs)._replace(wrapper=model.wrapper.with_platforms(platforms))
+
+
+@host.step
+def without_index(program: ir.Program, platform: str, owners: Owners) -> ir.Program:
+    """Keep one platform's branches of a bare program, which does not list its platforms.
+
+    That is done only if all take the same branches, or if library calls show which are the
+    platform's. Otherwise the program stays as it is, and its caller gives the index.
+    """
+    if index_position(program) is None:
+        return program
+    traces: dict[int, branches.Trace] = {}
+    for index in range(_MOST_PLATFORMS):
+        trace = branches.Trace(program.root, [index])
+        if all(trace.taken != earlier.taken for earlier in traces.values()):
+            traces[index] = trace
+    family = {platform, _SIBLINGS.get(platform)}
+    own = [
+        index
+        for index, trace in traces.items()
+        if any(platform in owners(form) and owners(form) <= family for form in trace.forms)
+    ]
+    candidates = own if len(traces) > 1 else list(traces)
+    return for_indices(program, _MOST_PLATFORMS, candidates) if len(candidates) == 1 else program
 
 
 def _nearest(own: Sequence[str], platform: str) -> int:
@@ -77,7 +115,7 @@ def _with_new_index(module: ir.Op, takes_index: bool, indices: Sequence[int]) ->
     with rewriter.new_block() as ops:
         if not takes_index:
             arguments.insert(0, ir.Argument(_SCALAR))
-            attributes.insert(0, ir.DictAttr({branches.MARK: branches.INDEX}))
+            attributes.insert(0, INDEX_ATTRIBUTES)
         else:
             at = next(n for n, argument in enumerate(arguments) if argument.type is not ir.TOKEN)
             values[at] = _looked_up(rewriter, arguments[at], dict(enumerate(indices)))
@@ -88,6 +126,46 @@ def _with_new_index(module: ir.Op, takes_index: bool, indices: Sequence[int]) ->
     has_attributes = any(entries is not ir.NO_ATTRIBUTES for entries in attributes)
     form = entry.form.updated({"arg_attrs": ir.ArrayAttr(attributes) if has_attributes else None})
     return signatures.replaced(module, entry, form, ir.Region(arguments, ops))
+
+
+@host.step
+def _with_calls_apart(program: ir.Program, platforms: Sequence[str], owners: Owners) -> ir.Program:
+    """Put each call that only some of the platforms have into a `case` on their index."""
+    shared = {
+        form for form in program.forms if 0 < len(owners(form) & {*platforms}) < len(platforms)
+    }
+    if not shared:
+        return program
+    split = pipeline.finish(_Splitter(shared, platforms).run(program.root))
+    split, handed_down = lifting.lifted(split, lambda value: value is _STAND_IN)
+    signature = signature_of(program)
+    if not handed_down or signature is None:
+        return program
+    types = signature.inputs
+    index = next(n for n, type in enumerate(types) if type is not ir.TOKEN)
+    return signatures.with_arguments(split, [*range(len(types)), index], types)
+
+
+class _Splitter(Builder):
+    """Gives each platform a copy of these ops, with a form of its own."""
+
+    def __init__(self, forms: Collection[ir.Form], platforms: Sequence[str]) -> None:
+        super().__init__(Rules())
+        self._forms, self._platforms = forms, platforms
+
+    def needs_visit(self, form: ir.Form) -> bool:
+        return form in self._forms
+
+    def visit(self, op: ir.Op) -> Sequence[ir.Value]:
+        if op.form not in self._forms or op.regions:
+            return super().visit(op)
+        self.location = op.location
+        regions = [self._branch(self.copy(op, ()), platform) for platform in self._platforms]
+        return self.ops("case", self.dense(_STAND_IN), types=op.form.result_types, regions=regions)
+
+    def _branch(self, op: ir.Op, platform: str) -> ir.Region:
+        form = op.form.updated({"portable.platform": ir.StringAttr(platform)})
+        return self.body((), lambda: self.keep(ir.Op(form, op.operands, (), op.location)))
 
 
 class _Pruner(Builder):

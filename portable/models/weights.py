@@ -120,6 +120,8 @@ def as_arguments(
     feeds, found = list(interface.feeds or ()), dict(weights)
     for number, (value, location) in enumerate(constants.items()):
         name = location.name if isinstance(location, ir.NameLoc) else ""
+        if "(" in name:  # It names a scope, such as `jit(f)`, and not the weight.
+            name = ""
         while not name or name in found:
             name = f"{name or 'constant'}_{number}"
         found[name] = _giving(value)

@@ -134,6 +134,12 @@ class Wrapper:
         """
         return None
 
+    def recreated(
+        self, interfaces: Sequence["Interface"], programs: Sequence[ir.Program]
+    ) -> "Created | None":
+        """Do as the kind's `create` does, but keep what can be kept of this wrapper."""
+        return None
+
     # How it is stored.
 
     def write(

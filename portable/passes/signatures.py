@@ -29,7 +29,8 @@ def with_arguments(
     """
     entry, rewriter = _entry(program), Rewriter()
     old = entry.regions[0]
-    origins = {source: index for index, source in enumerate(sources) if isinstance(source, int)}
+    backwards = reversed(list(enumerate(sources)))  # Of two with one source, the first counts.
+    origins = {source: index for index, source in backwards if isinstance(source, int)}
     arguments = []
     for new, type in enumerate(types):
         location = old.arguments[origins[new]].location if new in origins else ir.UNKNOWN

@@ -9,9 +9,12 @@ from dataclasses import dataclass, field, replace
 from typing import IO, Any
 
 from portable import host, ir, models, pallas, storage, vhlo
+from portable.api.module import Module
+from portable.api.reading import is_in_memory, model_from
 from portable.errors import PortableError, did_you_mean, naming
 from portable.formats import shlo
-from portable.models import identity
+from portable.models import identity, needs
+from portable.models.needs import Need
 from portable.reports import contents
 from portable.reports.problems import Problem
 from portable.storage import Source
@@ -44,6 +47,8 @@ class Interface:
     devices: int
     wrapper_version: int | None
     calling_convention: int | None
+    constraints: list[str] = field(default_factory=list)
+    """What the symbolic sizes must satisfy, such as "b >= 4"."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +88,7 @@ class Inspection:
     """The lowest possible target."""
     forced_by: list[Requirement] = field(default_factory=list)
     signatures: dict[str, str] = field(default_factory=dict)
-    """Of the public functions."""
+    """The types of the public functions."""
     op_counts: dict[str, int] = field(default_factory=dict)
     custom_calls: dict[str, int] = field(default_factory=dict)
     sizes: dict[str, int] = field(default_factory=dict)
@@ -96,12 +101,16 @@ class Inspection:
     """None for a bare program."""
     programs: list[Program] = field(default_factory=list)
     model_fingerprint: str | None = None
-    """Of the interface, every program and the weight files; kernels without their locations."""
+    """It covers the interface, the programs and the weight files, but no locations."""
     kernels: list[Kernel] = field(default_factory=list)
+    needs: list[Need] = field(default_factory=list)
+    """What only the caller can supply, such as a registered type or several devices."""
 
 
-def inspect(source: Source) -> Inspection:
-    """Describe a file in any format, even one that is damaged or too new."""
+def inspect(source: Source | Module) -> Inspection:
+    """Describe a module, or a file in any format, even one that is damaged or too new."""
+    if isinstance(source, Module) or is_in_memory(source):
+        return _of_module(source)
     name = storage.name_of(source)
     with naming(name):
         content, is_whole = _fetch(source)
@@ -122,8 +131,23 @@ def inspect(source: Source) -> Inspection:
     return Inspection(**found)
 
 
+def _of_module(module: Any) -> Inspection:
+    """A module is no file, so it has no size."""
+    with naming():
+        model = model_from(module)
+        found: dict[str, Any] = {"path": "<module>", "size": 0}
+        found["format"] = model.wrapper.format or model.format
+        found["target"] = str(model.target) if model.target else None
+        found["metadata"] = dict(model.metadata) if model.metadata else None
+        try:
+            _describe_contents(model, found, is_whole=True)
+        except PortableError as error:
+            found["error"] = Problem.of(error)
+    return Inspection(**found)
+
+
 def kernel_text(source: Source, name: str) -> str:
-    """Of each different kernel with this name."""
+    """Print each different kernel with this name."""
     with naming(storage.name_of(source)):
         held = [k for program in models.read(source).programs for k in pallas.find(program)]
         if texts := [kernel.text() for kernel in held if kernel.name == name]:
@@ -134,8 +158,9 @@ def kernel_text(source: Source, name: str) -> str:
 
 
 def _fetch(source: Source) -> tuple[memoryview | storage.Folder, bool]:
-    """Of a remote artifact with weights only the head, then zeros that take no memory."""
-    if not storage.is_url(url := storage.path_of(source)):
+    """Read a source. Of a remote artifact with weights, read the head, and fake the rest."""
+    url = storage.path_of(source)
+    if not storage.is_url(url):
         return models.fetch(source), True
     if folder := models.folder_of(source):
         return folder, True
@@ -162,7 +187,7 @@ def _read(file: IO[bytes], size: int) -> bytes:
 
 
 def _describe_bytes(identified: models.Found, found: dict[str, Any]) -> None:
-    """What can be told of a folder or an envelope, even if the rest is damaged."""
+    """Give what can be told of a folder or an envelope, even if the rest is damaged."""
     if isinstance(data := identified.content, storage.Folder):
         found["size"] = sum(map(data.size, data.names()))
     elif identified.format == "flatbuffer":
@@ -180,7 +205,8 @@ def _describe_bytes(identified: models.Found, found: dict[str, Any]) -> None:
 
 
 def _describe_model(model: models.Model, found: dict[str, Any], is_whole: bool) -> None:
-    if modules := [member.bytecode for member in model.members if member.bytecode is not None]:
+    modules = [member.bytecode for member in model.members if member.bytecode is not None]
+    if modules:
         from portable.formats import bytecode
 
         with contextlib.suppress(PortableError):
@@ -188,15 +214,23 @@ def _describe_model(model: models.Model, found: dict[str, Any], is_whole: bool) 
             found.update(producer=producer, target=target and str(target))
             size = sum(map(len, modules))
             found["sizes"] = {"program": size, "wrapper": max(found["size"] - size, 0)}
+    if modules and "sizes" in found:
+        _count_weights(model, found["sizes"])
+    _describe_contents(model, found, is_whole)
+
+
+def _count_weights(model: models.Model, sizes: dict[str, int]) -> None:
+    """Bytecode packs some elements, so the weights in it may take less than they count for."""
+    held = sum(w.nbytes for program in model.programs for w in contents.weights(program))
+    held, folder = min(held, sizes["program"]), model.wrapper.folder
+    outside = sum(map(folder.size, model.wrapper.weight_files())) if folder else 0
+    sizes["program"] -= held
+    sizes.update(weights=held + outside, wrapper=sizes["wrapper"] - outside)
+
+
+def _describe_contents(model: models.Model, found: dict[str, Any], is_whole: bool) -> None:
     _describe_main(model, found)
     _describe_programs(model, found, is_whole)
-    if sizes := modules and found.get("sizes"):
-        # Bytecode packs some elements, so this is an upper bound.
-        held = sum(w.nbytes for program in model.programs for w in contents.weights(program))
-        held, folder = min(held, sizes["program"]), model.wrapper.folder
-        outside = sum(map(folder.size, model.wrapper.weight_files())) if folder else 0
-        sizes["program"] -= held
-        sizes.update(weights=held + outside, wrapper=sizes["wrapper"] - outside)
     if all(program.fingerprint for program in found["programs"]):
         known = {p: row.fingerprint for p, row in zip(model.programs, found["programs"])}
         found["model_fingerprint"] = identity.model_fingerprint(model, known)
@@ -218,31 +252,40 @@ def _describe_main(model: models.Model, found: dict[str, Any]) -> None:
         for name, function in ir.functions(model.program.root).items()
         if function.form.string("sym_visibility", "public") == "public"
     }
-    if interface := model.interface:
-        call, devices = model.wrapper.calls[0], model.wrapper.devices(0, model.program)
-        inputs, outputs = ([Array(*leaf) for leaf in leaves] for leaves in interface[:2])
-        facts = list(call.platforms), devices, model.wrapper.version, call.convention
-        found["interface"] = Interface(inputs, outputs, *facts)
+    found["needs"] = needs.of(model)
+    stated = model.interface
+    if stated is None:
+        return
+    whole = model.interface_of()
+    shown = whole if whole.constraints else stated  # Constraints need the names of the sizes.
+    found["interface"] = Interface(
+        inputs=[Array(*leaf) for leaf in shown.inputs],
+        outputs=[Array(*leaf) for leaf in shown.outputs],
+        platforms=list(whole.platforms),
+        devices=whole.devices,
+        wrapper_version=model.wrapper.version,
+        calling_convention=model.wrapper.calls[0].convention,
+        constraints=list(whole.constraints),
+    )
 
 
 @host.step
 def _describe_programs(model: models.Model, found: dict[str, Any], is_whole: bool) -> None:
-    found["programs"], needs, calls = [], [], Counter[str]()
+    found["programs"], required, calls = [], [], Counter[str]()
     for name, member in zip(model.names, model.members):
         program, target = member.program, member.stored.target
-        needs += (own := vhlo.requirements(program))
+        own = vhlo.requirements(program)
+        required += own
         calls.update(contents.custom_calls(program))
         lowest = _lowest(own)
         fingerprint = shlo.fingerprint(program) if lowest and is_whole else None
         found.setdefault("fingerprint", fingerprint)
-        found["programs"].append(
-            Program(name, str(target) if target else None, lowest, fingerprint)
-        )
-    found.update(
-        required_version=(lowest := _lowest(needs)), custom_calls=dict(calls.most_common())
-    )
+        row = Program(name, str(target) if target else None, lowest, fingerprint)
+        found["programs"].append(row)
+    lowest = _lowest(required)
+    found.update(required_version=lowest, custom_calls=dict(calls.most_common()))
     forcing: dict[str, Requirement] = {}
-    for need in needs:
+    for need in required:
         if (str(need.version) if need.version else None) == lowest:
             first = forcing.get(need.name) or Requirement(need.name, lowest, 0, need.where)
             forcing[need.name] = replace(first, count=first.count + need.count)

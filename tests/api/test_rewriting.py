@@ -189,7 +189,11 @@ def test_an_exception_passes_through_with_a_note_and_ends_the_builder():
 
 def test_every_program_of_a_model_is_rewritten(tmp_path):
     rule = on("multiply", lambda op, build: build("minimum", *op.operands))
-    model = portable.rewrite(portable.load(MODELS / "nested-0.12.1.jaxexport"), rule)
+    source = portable.load(MODELS / "nested-0.12.1.jaxexport")
+    with pytest.warns(portable.PortableWarning, match=r"VJPs \(vjp, vjp2\).*gradients=False"):
+        portable.rewrite(source, rule)
+    assert len(portable.inspect(portable.rewrite(source, rule, gradients=False)).programs) == 1
+    model = portable.rewrite(source, rule, gradients=True)
     portable.save(model, path := tmp_path / "new.jaxexport", "1.12")
     vjp = portable.inspect(path).programs[1].name
     with pytest.warns(portable.PortableWarning):

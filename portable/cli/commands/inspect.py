@@ -42,6 +42,7 @@ def _fields(found: inspect.Inspection) -> Iterable[str]:
         "lowest target": [found.required_version or ("none" if forcing else None)],
         "forced by": forcing,
         **_interface(found.interface),
+        "caller needs": list(map(str, found.needs)),
         "programs": list(map(_program, found.programs)) if found.interface else [],
         "functions": [f"@{name}{signature}" for name, signature in found.signatures.items()],
         "ops": ops + _counted(found.op_counts),
@@ -68,6 +69,7 @@ def _interface(found: inspect.Interface | None) -> dict[str, Sequence[str | None
         "devices": [str(found.devices)],
         "inputs": [str(Leaf(**vars(array))) for array in found.inputs],
         "outputs": [str(Leaf(**vars(array))) for array in found.outputs],
+        "constraints": found.constraints,
     }
 
 

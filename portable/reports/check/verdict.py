@@ -10,6 +10,7 @@ from portable import host, versions
 from portable.api import formats
 from portable.api.options import Changes
 from portable.errors import PortableError
+from portable.models import needs
 from portable.reports.check import expiry
 from portable.reports.check.plans import Plan, Subject
 from portable.reports.check.report import FileCheck
@@ -159,6 +160,8 @@ def _with_alternatives(
 def _remarks(gate: Gate) -> Iterator[str]:
     """Give what a pass does not cover."""
     if gate.target.runtimes:
+        if supplied := needs.of(gate.model):
+            yield f"the caller must supply {'; '.join(map(str, supplied))}"
         return
     if any(part.demands.lowering.elided for part in gate.parts):
         yield "its weights were elided, so it cannot be written or run"
