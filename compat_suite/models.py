@@ -9,6 +9,7 @@ from compat_suite.manifest import ModelPin, digest
 from compat_suite.results import Result
 from portable import PortableError, models
 from portable.formats import shlo
+from portable.interpreter.comparison import compare_all
 from portable.models import facts
 
 SUFFIXES = (".jaxexport", ".npz", ".shlo")
@@ -80,10 +81,9 @@ def _run(frozen, files):
     arrays = np.load(io.BytesIO(files[".npz"]))
     inputs, outputs = ([arrays[n] for n in arrays if n.startswith(side)] for side in ("in", "out"))
     results = portable.interpret(portable.load(files[".shlo"]), inputs)
-    if [result.shape for result in results] != [output.shape for output in outputs]:
-        yield "the results have other shapes than JAX's"
-    elif not all(np.allclose(a, b, rtol=1e-4, atol=1e-5) for a, b in zip(results, outputs)):
-        yield "the results differ from JAX's"
+    verdict = compare_all(results, outputs)
+    if not verdict:
+        yield f"the results differ from JAX's: {verdict.text}"
 
 
 def _write(frozen, files):

@@ -8,11 +8,13 @@ import flatbuffers
 import pytest
 
 import portable
-from portable import models
+from portable import ir, models
 from portable.cli.main import main
 from portable.formats import shlo
+from portable.models import dtypes
 from portable.models.facts import Fact
 from portable.models.jax_export import JaxExport, Layout, file
+from portable.models.jax_export.exports import Aval
 from tests.models.support import DATA, EXPORTS, NESTED, SYMBOLIC, assert_close, recorded, rewrapped
 from tests.samples import refusal
 
@@ -243,3 +245,11 @@ def test_damage_ends_in_a_refusal_or_a_result():
             refused += 1
     assert 50 < refused < 400
     assert "cut" in refusal("damaged", portable.load, NESTED.read_bytes()[:-3000])
+
+
+def test_an_unreduced_output_may_have_one_more_axis_in_the_program():
+    plain = Aval(("3",), dtypes.named("float32").jax)
+    unreduced = plain._replace(named={"spec": {"unreduced": ["d"]}})
+    types = [ir.TensorType(shape, ir.F32) for shape in ((3,), (4, 3), (4, 2))]
+    assert [plain.describes(type) for type in types] == [True, False, False]
+    assert [unreduced.describes(type) for type in types] == [True, True, False]
