@@ -144,10 +144,15 @@ def test_a_named_program_goes_without_its_gradients():
     ("source", "words"),
     [
         (unary("stablehlo.abs %x : tensor<2xi2>", "tensor<2xi2>"), "int2"),
-        (unary("stablehlo.custom_call @f(%x) : (tensor<?xf32>) -> tensor<?xf32>", "tensor<?xf32>"), "refine"),
+        (
+            unary(
+                "stablehlo.custom_call @f(%x) : (tensor<?xf32>) -> tensor<?xf32>", "tensor<?xf32>"
+            ),
+            "refine",
+        ),
         ("func.func @f() { return }\nfunc.func @g() { return }", "@main"),
     ],
-)  # fmt: skip
+)
 def test_what_jax_cannot_call_is_refused_by_name(source, words):
     assert words in refusal("unrepresentable", as_export, source)
 

@@ -9,6 +9,7 @@ from portable.models import crossing, inference, sizes
 from tests.models.support import SYMBOLIC
 
 X = "tensor<?x?xf32>"
+BINARY = f"({X}, {X}) -> {X}"
 SIZE = f"""%n = stablehlo.get_dimension_size %x, dim = 0 : ({X}) -> tensor<i32>
   %f = stablehlo.convert %n : (tensor<i32>) -> tensor<f64>"""
 IOTA = """%i = stablehlo.convert %g : (tensor<f64>) -> tensor<i64>
@@ -38,20 +39,33 @@ def inferred(source):
     ("body", "second", "result"),
     [
         (f"%r = stablehlo.add %x, %y : {X}", ("b", "n"), ("b", "n")),
-        (f"%r = stablehlo.concatenate %x, %y, dim = 0 : ({X}, {X}) -> {X}", ("b2", "n"), ("b + b2", "n")),
-        (f"%r = stablehlo.dot_general %x, %y, contracting_dims = [1] x [0] : ({X}, {X}) -> {X}", ("n", "n2"), ("b", "n2")),
+        (
+            f"%r = stablehlo.concatenate %x, %y, dim = 0 : ({X}, {X}) -> {X}",
+            ("b2", "n"),
+            ("b + b2", "n"),
+        ),
+        (
+            f"%r = stablehlo.dot_general %x, %y, contracting_dims = [1] x [0] : {BINARY}",
+            ("n", "n2"),
+            ("b", "n2"),
+        ),
         (f"%r = stablehlo.transpose %y, dims = [1, 0] : ({X}) -> {X}", ("b2", "n2"), ("n2", "b2")),
-        (f"%r = chlo.broadcast_add %x, %y : ({X}, {X}) -> {X}", ("b2", "n2"), ("max(b2, b)", "max(n2, n)")),
+        (
+            f"%r = chlo.broadcast_add %x, %y : ({X}, {X}) -> {X}",
+            ("b2", "n2"),
+            ("max(b2, b)", "max(n2, n)"),
+        ),
         (
             f"""%z = stablehlo.constant dense<0.0> : tensor<f32>
-            %r = stablehlo.pad %x, %z, low = [1, 0], high = [2, 0], interior = [0, 1] : ({X}, tensor<f32>) -> {X}""",
+            %r = stablehlo.pad %x, %z, low = [1, 0], high = [2, 0], interior = [0, 1]
+                : ({X}, tensor<f32>) -> {X}""",
             ("b2", "n2"),
             ("b + 3", "2*n - 1"),
         ),
         (through_floats("divide", "3.0", "ceil"), ("b2", "n2"), ("floordiv(b + 2, 3)",)),
         (through_floats("multiply", "1.5", "floor"), ("b2", "n2"), ("floordiv(3*b, 2)",)),
     ],
-)  # fmt: skip
+)
 def test_a_result_s_sizes_follow_from_the_inputs(body, second, result):
     source = function(body, X if len(result) == 2 else "tensor<?xf32>")
     interface, module = inferred(source)
