@@ -48,5 +48,7 @@ def check(data):
             portable.convert(model, home / "written.shlo")
             assert portable.verify(home / "written.shlo").ok
             portable.diff(DATA / name, model, run=True)
+            portable.convert(model, home / "crossed.jaxexport")
+            assert portable.verify(home / "crossed.jaxexport").ok
     finally:
         shutil.copyfile(DATA / part, home / part)

@@ -1,6 +1,7 @@
 """From any format to a verified program."""
 
 import os
+import re
 from contextlib import suppress
 from typing import Any, TypeAlias, cast, overload
 
@@ -35,7 +36,7 @@ def read_artifact(source: Source, name: str | None = None) -> models.Model:
     assert isinstance(data, memoryview)
     if len(data) < 4:  # An artifact's first bytes may pass for text.
         raise detection.cut_short(data)
-    if "vhlo." in text.decode(data, found.name or "-"):
+    if re.search(rb"vhlo\.", data):
         model = found.read()
         if model.program.vhlo_version:
             return model
@@ -76,9 +77,10 @@ def _is_binding(value: object) -> bool:
 
 
 def _from_exported(exported: Any) -> models.Model:
-    """Have JAX serialize it, with its VJP unless the function has none."""
+    """Have JAX serialize it, with its VJP if it has one and an input is inexact."""
     data = None
-    if exported.has_vjp():
+    dtypes = [str(aval.dtype) for aval in exported.in_avals]
+    if exported.has_vjp() and any("float" in name or "complex" in name for name in dtypes):
         with suppress(Exception):  # JAX has no one exception for what it cannot differentiate.
             data = exported.serialize(vjp_order=1)
     try:

@@ -61,38 +61,45 @@ def _checked(sizes: object) -> dict[str, int]:
 
 
 def _to_types(model: Model, items: Sequence[_Item]) -> Model:
-    interface, signature = model.traced(0), models.signature_of(model.program)
-    assert signature and interface.feeds is not None
-    declared = dict(zip(interface.feeds, signature.inputs))
+    interface = model.traced(0)
     shapes, constants, platform = {}, {}, None
-    for feed, item in zip(_feeds_for(interface, len(items)), items):
-        leaf = interface.inputs[int(feed.key)] if feed.source == "input" else None
-        if leaf is None:
-            check_refines(f"for the {feed.source}", declared[feed], item)
-        elif own := leaf.retyped(declared[feed]) if feed in declared else leaf.type:
-            check_refines(leaf.name, own, item)
-        if leaf and isinstance(item, ir.DenseAttr):
-            constants[int(feed.key)] = item
-        elif leaf and isinstance(item, ir.TensorType):
-            shapes[int(feed.key)] = item.shape
+    for feed, item in zip(_feeds_for(model, interface, items), items):
+        if feed.source != "input":
+            if isinstance(item, ir.DenseAttr):
+                platform = _platform(interface, feed, item)
         elif isinstance(item, ir.DenseAttr):
-            platform = _platform(interface, feed, item)
+            constants[int(feed.key)] = item
+        elif isinstance(item, ir.TensorType):
+            shapes[int(feed.key)] = item.shape
     if platform:
         model = models.with_platforms(model, [platform])
     return models.narrowed(model, shapes, constants, must_refine=True)
 
 
-def _feeds_for(interface: Interface, count: int) -> Sequence[Feed]:
-    """Tell by their number whether types are for the program's arguments or the caller's."""
-    feeds = interface.feeds or ()
-    callers = [Feed("input", position) for position in range(len(interface.inputs))]
-    if count == len(feeds):
-        return feeds
-    if count == len(callers):
-        return callers
-    reason = f"the model takes {len(interface.inputs)} arguments, but {count} types were given"
-    hint = f"It takes ({', '.join(map(str, interface.inputs))})."
-    raise PortableError("pass-failed", reason, hint=hint)
+def _feeds_for(model: Model, interface: Interface, items: Sequence[_Item]) -> Sequence[Feed]:
+    """Tell whether the types are for the program's own arguments, or else for the caller's."""
+    signature = models.signature_of(model.program)
+    assert signature and interface.feeds is not None
+    own = dict(zip(interface.feeds, signature.inputs))
+    if len(items) == len(interface.feeds):
+        try:
+            for position, (type, item) in enumerate(zip(signature.inputs, items)):
+                check_refines(str(position), type, item)
+            return interface.feeds
+        except PortableError:
+            if len(items) != len(interface.inputs):
+                raise
+    if len(items) != len(interface.inputs):
+        count = len(interface.inputs)
+        reason = f"the model takes {count} arguments, but {len(items)} types were given"
+        hint = f"It takes ({', '.join(map(str, interface.inputs))})."
+        raise PortableError("pass-failed", reason, hint=hint)
+    feeds = [Feed("input", position) for position in range(len(items))]
+    for feed, leaf, item in zip(feeds, interface.inputs, items):
+        declared = leaf.retyped(own[feed]) if feed in own else leaf.type
+        if declared is not None:
+            check_refines(leaf.name, declared, item)
+    return feeds
 
 
 def _platform(interface: Interface, feed: Feed, constant: ir.DenseAttr) -> str:

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from portable import ir
 from portable.errors import PortableError, warn
 from portable.ir.entry import signature_of
-from portable.models import narrowing
 from portable.models.model import ALONE_HINT, Model, keeping
+from portable.models.refitting import rewrapped
 from portable.models.wrapper import BARE
 from portable.passes.carrying import refines
 
@@ -22,6 +22,8 @@ def mapped(model: Model, change: Callable[[ir.Program], ir.Program]) -> Model:
     if not (old and new and _only_narrows(old, new)):
         return _with_other_signature(model, main)
     if new.inputs != old.inputs:
+        from portable.models import narrowing
+
         return narrowing.following(model, main)
     programs = [main]
     for index, program in enumerate(model.programs[1:], 1):
@@ -63,4 +65,4 @@ def without_gradients(model: Model) -> Model:
     if wrapper := model.wrapper.without_gradients():
         members = [member for member, call in zip(model.members, calls) if not call.is_gradient]
         return model._replace(members=members, wrapper=wrapper)
-    return narrowing.rewrapped(model, [model.traced(0)], [model.program])
+    return rewrapped(model, [model.traced(0)], [model.program])

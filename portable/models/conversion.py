@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from portable.errors import PortableError
 from portable.models.kinds import KINDS
 from portable.models.model import Model
+from portable.models.wrapper import BARE
 
 
 def converted(
@@ -27,18 +28,19 @@ def converted(
         reason = "only a jax.export file or a SavedModel can be given names for its arrays"
         hint = "Name the output OUT.jaxexport, or give --format savedmodel."
         raise PortableError("bad-option", reason, hint=hint)
-    is_held = format == wrapper.format or (format == "flatbuffer" and not wrapper.folder)
+    is_held = format == wrapper.format or (format == "flatbuffer" and not _is_folder(model))
     if format in KINDS and (not is_held or has_names or program is not None):
         model, left = _wrapped(model, format, program, input_names, output_names)
-    elif platform and wrapper.format and (not is_held or program is not None):
-        model, left = _for_platform(model, model.chosen(program), platform)
-    elif program is not None:
-        model, left = model.alone(program)
-    elif not is_held:
-        model, left = standalone(model, model.chosen(None))
+    elif program is not None or (wrapper is not BARE and not is_held):
+        model, left = _bare(model, program, platform)
     if model.metadata and format != "flatbuffer":
         left.append(f"the metadata ({', '.join(map(str, model.metadata))})")
     return model, left
+
+
+def _is_folder(model: Model) -> bool:
+    """Tell whether its kind keeps weights beside the programs, even if it is not written yet."""
+    return model.wrapper is not BARE and KINDS[model.wrapper.format].is_folder
 
 
 def _wrapped(
@@ -67,35 +69,38 @@ def _wrapped(
     return crossing.crossed(model, format, program, input_names, output_names)
 
 
-def standalone(model: Model, index: int) -> tuple[Model, list[str]]:
-    """Return one program that needs no files beside it, and the names of what is left behind."""
+def _bare(model: Model, program: str | None, platform: str | None) -> tuple[Model, list[str]]:
+    if platform is not None:
+        from portable.models.platforms import with_platforms
+
+        model.refuse_missing()
+        model = with_platforms(model, [platform])
+    if program is not None:
+        return model.alone(program)
+    return standalone(model, model.chosen(None), is_called=platform is not None)
+
+
+def standalone(model: Model, index: int, is_called: bool = False) -> tuple[Model, list[str]]:
+    """Return one program that needs no files beside it, and the names of what is left behind.
+
+    A folder's program then takes and gives the caller's arrays. So does any that `is_called` just
+    as it is, without tokens.
+    """
     alone, left = model.alone(model.names[index])
-    if model.wrapper.folder is None or model.missing():
+    wrapper = model.wrapper
+    if not (_is_folder(model) or is_called) or model.missing():
         return alone, left
-    if not model.wrapper.tensors() and model.interface_of(index).feeds is None:
+    tensors = wrapper.tensors()
+    if not tensors and model.interface_of(index).feeds is None:
         return alone, left
-    return _for_callers(model, index, keeps_tokens=True)
 
-
-def _for_platform(model: Model, index: int, platform: str) -> tuple[Model, list[str]]:
-    from portable.models.platforms import with_platforms
-
-    model.refuse_missing()
-    model = with_platforms(model, [platform])
-    alone, left = _for_callers(model, index, keeps_tokens=False)
-    return alone, [name for name in left if not name.startswith("the platforms")]
-
-
-def _for_callers(model: Model, index: int, keeps_tokens: bool) -> tuple[Model, list[str]]:
-    """Return a bare program that holds its weights, and takes and gives the caller's arrays."""
     from portable.models import weights
 
-    model.wrapper.verify(model.programs)
-    alone, _ = model.alone(model.names[index])
+    wrapper.verify(model.programs)
     interface, program = model.traced(index), alone.program
-    if not keeps_tokens:
+    if is_called:
         interface, program = weights.without_tokens(interface, program)
-    interface, program = weights.as_constants(interface, program, model.wrapper.tensors())
+    interface, program = weights.as_constants(interface, program, tensors)
     _, program = weights.with_plain_results(interface, program)
-    left = [*model.wrapper.extras(), model.programs_beside([index])]
+    left = [*wrapper.extras(), model.programs_beside([index])]
     return alone.with_programs([program]), list(filter(None, left))

@@ -34,7 +34,7 @@ def crossed(
     interfaces, programs = [_renamed(interface, input_names, output_names)], [main]
     for member in chain[1:]:
         try:
-            interface = _as_gradient_of(interfaces[-1], model.traced(member))
+            interface = _as_gradient_of(interfaces[-1], _traced(model, member))
             interface, gradient = prepared(interface, model.members[member].program, kind, [])
         except PortableError as error:
             if error.code != "unrepresentable":
@@ -42,7 +42,9 @@ def crossed(
             break  # The other loader could not use it, so it is named as left behind.
         interfaces.append(interface)
         programs.append(gradient)
-    created = kind.module.create(interfaces, programs, model.wrapper.tensors())
+    is_renamed = format == model.wrapper.format and index == 0
+    created = model.wrapper.recreated(interfaces, programs) if is_renamed else None
+    created = created or kind.module.create(interfaces, programs, model.wrapper.tensors())
     kept = chain[: len(created.programs)]
     members = [
         Member(model.members[member].stored._replace(program=made))
@@ -63,11 +65,18 @@ def _described(
         return _with_token_feeds(model.interface_of(), model.program, 0), model.program
     interface = model.interface_of(index)
     if interface.feeds is not None or not as_stored:
-        return model.traced(index), program
+        return _traced(model, index), program
     alone, lost = model.alone(model.names[index])
     left += [name for name in lost if name != model.programs_beside([index])]
     own = alone.interface_of()._replace(platforms=interface.platforms)
     return _with_token_feeds(own, program, len(interface.platforms)), program
+
+
+def _traced(model: Model, index: int) -> Interface:
+    """What says `cpu` and has that go unchecked is for no platform in particular."""
+    interface, call = model.traced(index), model.wrapper.calls[index]
+    runs_anywhere = call.platforms == ("cpu",) and not call.checks_platform
+    return interface._replace(platforms=()) if runs_anywhere else interface
 
 
 def _plain(program: ir.Program) -> ir.Program:
@@ -103,6 +112,9 @@ def _with_token_feeds(interface: Interface, program: ir.Program, platforms: int)
     results = [n for n, type in enumerate(signature.results) if type is not ir.TOKEN]
     outputs = [interface.outputs[result] for result in results]
     structure = Structure.positional(len(inputs), len(outputs))
+    for position, path in enumerate(structure.input_paths):
+        if inputs[position].name.startswith("args["):
+            inputs[position] = inputs[position]._replace(name=path)
     return interface._replace(
         inputs=inputs, outputs=outputs, feeds=feeds, results=results, structure=structure
     )

@@ -156,7 +156,7 @@ class Model(NamedTuple):
 
     def missing(self) -> list[str]:
         """Name the weights and assets that the model needs and lacks."""
-        return self.wrapper.missing(self.programs)
+        return self.wrapper.missing(self.programs) if self.wrapper.folder else []
 
     def verify(self) -> None:
         """Read everything, so that no refusal is left for later."""
@@ -178,7 +178,7 @@ class Model(NamedTuple):
 
     def weights_and_programs_beside(self, kept: Container[int]) -> list[str]:
         """Name the weights and the programs that these programs do not hold."""
-        has_weights = self.wrapper.folder and (self.wrapper.tensors() or self.missing())
+        has_weights = self.wrapper.tensors() or self.missing()
         found = ["the weights, which stay arguments"] if has_weights else []
         if others := self.programs_beside(kept):
             found.append(others)

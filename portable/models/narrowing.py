@@ -6,13 +6,13 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from portable import ir, passes
-from portable.errors import PortableError, did_you_mean, warn
+from portable.errors import PortableError, did_you_mean
 from portable.ir.entry import signature_of
 from portable.models import assertions, dtypes, sizes
 from portable.models.interface import Interface, Leaf
-from portable.models.kinds import KINDS
 from portable.models.leaves import substituted, variables
-from portable.models.model import ALONE_HINT, Member, Model, keeping
+from portable.models.model import ALONE_HINT, Model, keeping
+from portable.models.refitting import refitted
 from portable.models.wrapper import BARE
 from portable.passes import signatures
 from portable.passes.matching import is_static
@@ -25,7 +25,14 @@ Shapes = Mapping[int, Sequence[int]]
 
 def bound(model: Model, constants: Constants) -> Model:
     """Turn these inputs into constants, and fix the sizes that they fix."""
-    return narrowed(model, constants=constants) if constants else model
+    if not constants:
+        return model
+    if model.wrapper is not BARE:
+        return narrowed(model, constants=constants)
+    # A bare program's other arguments keep their types, and it is refined only on request.
+    interface, change = model.interface_of(), _Change({}, constants, {}, must_refine=False)
+    program = _with_new_arguments(model.program, interface, change)
+    return model.with_programs([assertions.restated(program, interface.without_inputs(constants))])
 
 
 def refined(model: Model, values: Mapping[str, int]) -> Model:
@@ -62,11 +69,10 @@ def narrowed(
 
 def following(model: Model, main: ir.Program) -> Model:
     """Take a main program whose arguments a pass has made more static."""
-    interface, signature = model.traced(0), signature_of(main)
-    assert signature
+    interface = model.traced(0)
     shapes = {
         int(feed.key): type.shape
-        for feed, type in zip(interface.feeds or (), signature.inputs)
+        for feed, type in zip(interface.feeds or (), _argument_types(main))
         if feed.source == "input" and isinstance(type, ir.TensorType)
     }
     values = sizes.solve([interface.inputs[n].shape for n in shapes], shapes.values())
@@ -94,14 +100,19 @@ def _narrowed(
             if primal is not None:
                 interface, change = model.traced(index), _for_gradient(primal, change)
             interface = _with_narrower_leaves(interface, change)
-            program = main if main and not index else model.members[index].program
-            if program is not main:
-                program = _narrowed_program(program, interface, change, model.wrapper is not BARE)
+            if main is not None and index == 0:
+                program = main
+            else:
+                program = _narrowed_program(model.members[index].program, interface, change)
             primal = _with_result_sizes(interface, program)
             interface, program = _without_dropped(primal, program, change)
         interfaces.append(interface)
         programs.append(assertions.restated(program, interface, change.values))
-    return _refitted(model, interfaces, programs, dropped)
+    unknown = variables(interfaces[0].outputs) - variables(interfaces[0].inputs)
+    if unknown and model.wrapper is not BARE:
+        reason = f"a result would have the size {min(unknown)}, which no input that is left has"
+        raise PortableError("unrepresentable", reason, hint=ALONE_HINT)
+    return refitted(model, interfaces, programs, dropped)
 
 
 def _check_constraints(interface: Interface, values: Mapping[str, int]) -> None:
@@ -167,34 +178,42 @@ def _narrowed_type(type: ir.Type, leaf: Leaf) -> ir.Type:
     return type if tuple(shape) == type.shape else ir.TensorType(shape, type.element)
 
 
-def _narrowed_program(
-    program: ir.Program, interface: Interface, change: _Change, is_wrapped: bool
-) -> ir.Program:
+def _with_new_arguments(program: ir.Program, interface: Interface, change: _Change) -> ir.Program:
     """Give the program the constants, and the sizes that the interface's leaves have."""
-    old = signature_of(program)
-    assert old
+    old = _argument_types(program)
     sources: list[signatures.Source] = []
     types: list[ir.Type] = []
-    for feed, type in zip(interface.feeds or (), old.inputs):
+    for feed, type in zip(interface.feeds or (), old):
         if feed.source == "input" and feed.key in change.constants:
             sources.append(_constant(interface, change, int(feed.key)))
             continue
-        sources.append(len(types))
-        if feed.source == "input" and (is_wrapped or change.must_refine):
+        if feed.source == "input":
             type = _narrowed_type(type, interface.inputs[int(feed.key)])
+        sources.append(len(types))
         types.append(type)
-    becomes_static = all(map(is_static, types)) and not all(map(is_static, old.inputs))
-    if change.must_refine and all(map(is_static, types)) and len(types) == len(old.inputs):
+    if tuple(types) == old:
+        return program
+    return signatures.with_arguments(program, sources, types)
+
+
+def _narrowed_program(program: ir.Program, interface: Interface, change: _Change) -> ir.Program:
+    """Give it its new arguments. If that makes them all static, make the rest static too."""
+    was_static = all(map(is_static, _argument_types(program)))
+    program = _with_new_arguments(program, interface, change)
+    types = _argument_types(program)
+    if not all(map(is_static, types)) or (was_static and not change.must_refine):
+        return program
+    try:
         return passes.refine(program, ",".join(map(str, types)))
-    if tuple(types) != old.inputs:
-        program = signatures.with_arguments(program, sources, types)
-    if (becomes_static and is_wrapped) or (change.must_refine and all(map(is_static, types))):
-        try:
-            return passes.refine(program, ",".join(map(str, types)))
-        except PortableError as error:
-            if change.must_refine or error.code != "pass-failed":  # Or else the runtime refines it.
-                raise
-    return program
+    except PortableError as error:
+        if change.must_refine or error.code != "pass-failed":
+            raise
+    return program  # Nobody asked for it to be static, and the runtime may do better.
+
+
+def _argument_types(program: ir.Program) -> Sequence[ir.Type]:
+    signature = signature_of(program)
+    return signature.inputs if signature else ()
 
 
 def _constant(interface: Interface, change: _Change, position: int) -> ir.DenseAttr:
@@ -233,45 +252,3 @@ def _without_dropped(
         structure=interface.structure.without((), change.dropped_outputs),
     )
     return interface.without_inputs(change.constants), program
-
-
-def _refitted(
-    model: Model,
-    interfaces: Sequence[Interface],
-    programs: Sequence[ir.Program],
-    dropped: Collection[int],
-) -> Model:
-    """Put the main program and its VJPs into the model's own wrapper, or else into a new one."""
-    if model.wrapper is BARE:
-        return model.with_programs(programs)
-    if unknown := variables(interfaces[0].outputs) - variables(interfaces[0].inputs):
-        reason = f"a result would have the size {min(unknown)}, which no input that is left has"
-        raise PortableError("unrepresentable", reason, hint=ALONE_HINT)
-    described: list[Interface | None] = [None] * len(model.members)
-    everything = model.programs
-    for index, interface, program in zip(model.chain(0), interfaces, programs):
-        described[index], everything[index] = interface, program
-    if wrapper := model.wrapper.refitted(described, everything, dropped):
-        return model.with_programs(everything)._replace(wrapper=wrapper)
-    return rewrapped(model, interfaces, programs)
-
-
-def rewrapped(
-    model: Model, interfaces: Sequence[Interface], programs: Sequence[ir.Program]
-) -> Model:
-    """Make a new wrapper of the model's kind, for its main program and some of that one's VJPs."""
-    kind, calls = KINDS[model.wrapper.format], model.wrapper.calls
-    lost = model.wrapper.beyond_interface()
-    if not all(call.is_gradient for call in calls[1:]):
-        lost = [*lost, model.programs_beside([0])]
-    if lost or not kind.can_be_created:
-        reason = f"this {kind.noun} cannot follow the change"
-        reason += f" without losing {' and '.join(lost)}" if lost else ""
-        raise PortableError("unrepresentable", reason, hint=ALONE_HINT)
-    created = model.wrapper.recreated(interfaces, programs)
-    created = created or kind.module.create(interfaces, programs, model.wrapper.tensors())
-    dropped = model.programs_beside(model.chain(0)[: len(created.programs)])
-    if left := list(filter(None, [*created.left, dropped])):
-        warn(f"the new {kind.noun} drops {', '.join(left)}")
-    members = [Member(model.members[0].stored._replace(program=p)) for p in created.programs]
-    return model._replace(members=members, wrapper=created.wrapper)

@@ -112,7 +112,7 @@ def test_only_a_model_of_the_same_kind_is_replaced(tmp_path):
     with pytest.raises(portable.PortableError):
         portable.convert(DATA / "dense", other)
     assert files(other) == files(DATA / "linear")
-    refusal("bad-option", portable.convert, NESTED, tmp_path / "new", format="savedmodel")
+    refusal("bad-option", portable.convert, NESTED, tmp_path / "new", format="torchxla")
 
 
 @pytest.mark.parametrize("name", ["model", "model.pb"])

@@ -17,16 +17,19 @@ _TESTS = {
 
 @rules(*shape_dialect.CONSTRAINTS)
 def constraint(b: Builder, op: ir.Op) -> Replacement:
-    if op.name in _TESTS:
+    if op.name not in _TESTS:
+        _require(b, op, op.operands[0], op.form.string("msg"))
+    elif len(set(op.operands)) > 1:
         test, message = _TESTS[op.name]
-        condition = b.op(test, *op.operands, type=ir.I1)
-    else:
-        condition, message = op.operands[0], op.form.string("msg")
+        _require(b, op, b.op(test, *op.operands, type=ir.I1), message)
+    return b.op("shape.const_witness", passing=ir.TRUE, type=ir.WITNESS)
+
+
+def _require(b: Builder, op: ir.Op, condition: ir.Value, message: str) -> None:
     holds = casts.cast_in(b, op, condition)
     reason = "it depends on more than sizes, and no runtime can check that"
     casts.require(op, float_sizes.follows_from_sizes(holds), reason)
     _assert(b, holds, message)
-    return b.op("shape.const_witness", passing=ir.TRUE, type=ir.WITNESS)
 
 
 @rules("tensor.extract")

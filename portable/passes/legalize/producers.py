@@ -26,8 +26,8 @@ SIZES = Rules(
 )
 
 
-def remove_leftovers(module: ir.Op, keep: tuple[str, ...] = ()) -> ir.Op:
-    names = set(shape_dialect.LEFTOVERS).difference(keep)
+def remove_leftovers(module: ir.Op) -> ir.Op:
+    names = shape_dialect.LEFTOVERS
     return without_unused(module, lambda op: op.name in names and bool(op.results))
 
 
@@ -75,7 +75,7 @@ def for_running(program: ir.Program) -> ir.Program:
     checks = Rules()
     checks("tensor.dim", "tensor.extract", *shape_dialect.CONSTRAINTS)(_checked_when_run)
     legalized = _legalized(program.root, checks, SIZES, mhlo.custom_calls)
-    module = remove_leftovers(legalized, keep=shape_dialect.CONSTRAINTS)
+    module = remove_leftovers(legalized)
     return pipeline.finish(chlo.legalize_chlo(module))
 
 

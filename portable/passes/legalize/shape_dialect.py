@@ -15,8 +15,11 @@ from portable.passes.tensor import Tensor, tensors, where
 rules = Rules()
 CONSTRAINTS = ("shape.cstr_broadcastable", "shape.cstr_eq", "shape.cstr_require")
 LEFTOVERS = (
-    *(casts.CAST, "arith.constant", "shape.const_size"),
-    *(*CONSTRAINTS, "shape.assuming_all", "shape.const_witness"),
+    casts.CAST,
+    "arith.constant",
+    "shape.const_size",
+    "shape.assuming_all",
+    "shape.const_witness",
 )
 """The rules look through these ops, which go once nothing uses them."""
 SIZED_BY_OPERANDS = (
@@ -88,7 +91,7 @@ def divide(b: Builder, op: ir.Op) -> ir.Value:
 
 
 def _aligned(b: Builder, op: ir.Op, *pair: ir.Value) -> list[Tensor]:
-    """Two shapes, the shorter one first and padded with ones."""
+    """Return two shapes, the shorter one first and padded with ones."""
     short, long = sorted(pair, key=lambda value: value.shape)
     casts.require(op, short.tensor.is_static, "the length of a shape must be static")
     if missing := long.shape[0] - short.shape[0]:
@@ -133,7 +136,7 @@ def shape_eq(b: Builder, op: ir.Op) -> ir.Value:
 
 @rules("shape.assuming")
 def assuming(b: Builder, op: ir.Op) -> Sequence[ir.Value]:
-    """The ops inside it fail by themselves on shapes that do not broadcast."""
+    """The constraints that it assumes have become assertions."""
     return b.inline(op.regions[0], ())
 
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from portable.ir.arrays import Array
 
 RULES = Rules()
-_MOST_OPS = 128
+_MOST_OPS = 512
 _MOST_ELEMENTS = 16
 _SIZE = "stablehlo.get_dimension_size"
 # Every runtime rounds these alike.
@@ -64,22 +64,20 @@ def known(value: ir.Value) -> Array | None:
 def _steps(result: ir.Value) -> list[ir.Op] | None:
     """List the ops that compute a value from constants and sizes, operands first."""
     steps: dict[ir.Op, None] = {}
-    seen: set[ir.Value] = set()
-
-    def follow(value: ir.Value) -> bool:
-        if value in seen:
-            return True
-        seen.add(value)
-        if not isinstance(value, ir.Op) or len(seen) > _MOST_OPS:
-            return False
-        if value.name == _SIZE:
-            is_followed = isinstance(value.operands[0].type, ir.TensorType)
-        else:
-            is_followed = _is_small_and_exact(value) and all(map(follow, value.operands))
-        steps[value] = None
-        return is_followed
-
-    return list(steps) if follow(result) else None
+    waiting = [result]
+    while waiting:
+        op = waiting[-1]
+        if not isinstance(op, ir.Op) or len(steps) + len(waiting) > _MOST_OPS:
+            return None
+        is_size = op.name == _SIZE and isinstance(op.operands[0].type, ir.TensorType)
+        if not is_size and not _is_small_and_exact(op):
+            return None
+        unseen = [] if is_size else [value for value in op.operands if value not in steps]
+        if not unseen:
+            steps[op] = None
+            waiting.pop()
+        waiting += unseen[:1]
+    return list(steps)
 
 
 def _is_small_and_exact(op: ir.Op) -> bool:

@@ -19,6 +19,7 @@ RULES = Rules()
 _KEEPS_VALUE = ("reshape", "broadcast_in_dim", "convert")
 _SCALAR = ir.TensorType((), ir.I64)
 _LARGEST_PART = 1 << 20
+_MOST_STEPS = 48
 
 
 class _Ratio(NamedTuple):
@@ -76,9 +77,13 @@ class _Integers:
     def __init__(self, b: Builder) -> None:
         self.b = b
         self._made: dict[ir.Value, _Ratio] = {}
+        self._steps = 0
 
     def ratio(self, value: ir.Value) -> _Ratio:
         if value not in self._made:
+            self._steps += 1
+            if self._steps > _MOST_STEPS:
+                raise _NotExact
             self._made[value] = self._ratio(value)
         if self._made[value].denominator > _LARGEST_PART:
             raise _NotExact

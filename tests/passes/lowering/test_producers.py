@@ -34,7 +34,7 @@ def expanded(source):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", portable.PortableWarning)
         module = portable.load(portable.serialize_portable_artifact(source, "1.0.0", expand=True))
-    assert "custom_call" not in module.to_text()
+    assert set(portable.inspect(module).custom_calls) <= {"shape_assertion"}
     return module
 
 
