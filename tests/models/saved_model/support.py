@@ -33,6 +33,7 @@ def save(folder, graph, **signatures):
         return [{"name": name, "info": info}]
 
     meta = messages.message("MetaGraph")(graph={"nodes": graph.nodes})
+    meta.meta_info = messages.encode("MetaInfo", tags=[b"serve"])
     for name, (x, y) in signatures.items():
         signature = {"inputs": entries(b"x", x), "outputs": entries(b"y", y)}
         entry = messages.encode("SignatureEntry", name=name.encode(), signature=signature)
