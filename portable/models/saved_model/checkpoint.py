@@ -9,8 +9,9 @@ from typing import Any
 from portable import ir
 from portable.errors import PortableError, naming
 from portable.models import messages
-from portable.models.saved_model import table, tensors, varints
+from portable.models.saved_model import graphs, table, tensors, varints
 from portable.models.saved_model.checksums import Checksum, checksum
+from portable.models.saved_model.graph_file import parse
 from portable.storage import Folder
 
 INDEX = "variables/variables.index"
@@ -65,6 +66,16 @@ class Checkpoint:
         for key, entry in self._entries.items():
             if not entry.slices:  # The slices have entries of their own.
                 self._checked_bytes(key)
+
+    def check_fit(self, key: bytes, variable: Any) -> None:
+        """Refuses a stored value that the variable's node could not be given."""
+        entry = self._entries[key]
+        declared = parse("Shape", graphs.value(variable, "shape").shape)
+        stored = tensors.sizes_of(entry.shape, with_names=False)
+        # A variable may be one slice of what is stored under its key.
+        fits = entry.slices or tensors.agree(tensors.sizes_of(declared, with_names=False), stored)
+        if not fits or entry.dtype != graphs.value(variable, "dtype").type:
+            raise self._damaged(key, "has another shape or dtype than in the graph")
 
     def _file_of(self, entry: Any) -> str:
         return data_file(entry.shard, self._header.shards)

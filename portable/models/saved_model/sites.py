@@ -14,7 +14,7 @@ from portable.models.saved_model.graphs import Body, Graph
 
 CALL = b"XlaCallModule"
 # The check that a node disables in order to run on a platform that it does not list.
-ANY_PLATFORM = "platform"
+_ANY_PLATFORM = "platform"
 # An attribute of our own, for what the symbolic sizes must satisfy. TensorFlow ignores it.
 CONSTRAINTS = "_size_constraints"
 
@@ -35,13 +35,16 @@ class Site(NamedTuple):
     def strings(self, name: str) -> list[str]:
         return [messages.text(string) for string in graphs.listed(self.node, name).strings]
 
+    def types(self, name: str) -> list[int]:
+        return list(graphs.listed(self.node, name).types)
+
     @property
     def operands(self) -> list[bytes]:
         return graphs.operands(self.node)
 
     @property
     def result_count(self) -> int:
-        return len(graphs.listed(self.node, "Tout").types)
+        return len(self.types("Tout"))
 
     @property
     def convention(self) -> int:
@@ -52,11 +55,17 @@ class Site(NamedTuple):
         return tuple(name.lower() for name in self.strings("platforms"))
 
     @property
+    def checks_platform(self) -> bool:
+        return _ANY_PLATFORM not in self.strings("disabled_checks")
+
+    @property
     def takes_sizes(self) -> bool:
+        """Says whether TensorFlow passes the sizes of dimensions as arguments."""
         return bool(self.strings("dim_args_spec"))
 
     @property
     def calls_tensorflow(self) -> bool:
+        """Says whether the node lists functions of the graph for its program to call."""
         return bool(graphs.listed(self.node, "function_list").functions)
 
 
@@ -64,8 +73,8 @@ def platform_attributes(
     platforms: Sequence[str], disabled_checks: Sequence[str] = ()
 ) -> dict[str, building.Value]:
     """A node must list a platform, so one that runs on any lists the CPU and does not check."""
-    if not platforms and ANY_PLATFORM not in disabled_checks:
-        disabled_checks = [*disabled_checks, ANY_PLATFORM]
+    if not platforms and _ANY_PLATFORM not in disabled_checks:
+        disabled_checks = [*disabled_checks, _ANY_PLATFORM]
     return {
         "platforms": building.strings([name.upper() for name in platforms or ["cpu"]]),
         "disabled_checks": building.strings(disabled_checks),

@@ -74,6 +74,14 @@ def _expression(name: bytes) -> str | None:
     return messages.text(name)
 
 
+def agree(first: Sequence[Size] | None, second: Sequence[Size] | None) -> bool:
+    """Says whether one array could have both shapes."""
+    if first is None or second is None:
+        return True
+    known = [(a, b) for a, b in zip(first, second) if isinstance(a, int) and isinstance(b, int)]
+    return len(first) == len(second) and all(a == b for a, b in known)
+
+
 def shape_of(sizes: Sequence[Size] | None, with_names: bool = False) -> Any:
     if sizes is None:
         return messages.message("Shape")(unknown_rank=True)

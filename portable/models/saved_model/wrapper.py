@@ -85,7 +85,7 @@ class SavedModel(Wrapper):
             site.platforms,
             site.is_gradient,
             primal=self._vjps[index][0] if index in self._vjps else None,
-            checks_platform=sites.ANY_PLATFORM not in self.disabled_checks(index),
+            checks_platform=site.checks_platform,
         )
 
     # What it says.
@@ -93,21 +93,6 @@ class SavedModel(Wrapper):
     @property
     def modules(self) -> list[memoryview]:
         return [self._file.view(site.value("module").string) for site in self.sites]
-
-    def flag(self, index: int, name: str) -> bool:
-        """Returns a boolean attribute of one program's node."""
-        return bool(self.sites[index].value(name).boolean)
-
-    def disabled_checks(self, index: int) -> list[str]:
-        return self.sites[index].strings("disabled_checks")
-
-    def takes_sizes(self, index: int) -> bool:
-        """Says whether the node has a `dim_args_spec`, by which sizes are passed as arguments."""
-        return self.sites[index].takes_sizes
-
-    def calls_tensorflow(self, index: int) -> bool:
-        """Says whether the node has a `function_list`, for the program to call."""
-        return self.sites[index].calls_tensorflow
 
     def interface(self, program: ir.Program, index: int = 0) -> Interface:
         signature = signature_of(program)
@@ -192,8 +177,13 @@ class SavedModel(Wrapper):
         interfaces.check(self.sites[index], signature_of(program))
 
     def verify(self, programs: Sequence[ir.Program]) -> None:
-        if self._has_stored_variables and not self._missing_variables():
-            self._checkpoint.verify()
+        if not self._has_stored_variables or self._missing_variables():
+            return
+        for graph, keys in self._keys.items():
+            for name, key in keys.items():
+                if name in graph.outer.nodes:
+                    self._checkpoint.check_fit(key, graph.outer.nodes[name])
+        self._checkpoint.verify()
 
     def missing(self, programs: Sequence[ir.Program]) -> list[str]:
         absent = []

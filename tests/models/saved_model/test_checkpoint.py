@@ -5,8 +5,10 @@ import pytest
 import portable
 from portable import models
 from portable.errors import PortableError
-from portable.models.saved_model import table
+from portable.models.saved_model import graphs, table
+from portable.models.saved_model.building import Type, shape
 from portable.models.saved_model.checksums import checksum
+from tests.models.saved_model.support import edit
 from tests.models.support import DATA, copy, recorded
 from tests.samples import refusal
 
@@ -50,6 +52,14 @@ def test_absent_variables_are_named(tmp_path):
     assert ARRAYS in models.read(folder).missing()
     shutil.rmtree(folder / "variables")
     assert models.read(folder).missing() == ["variables/variables.index"]
+
+
+def test_variables_of_another_shape_are_refused(tmp_path):
+    def change(site):
+        graphs.set_value(site.graph.outer.nodes[b"Variable_1"], "shape", shape(Type(1, (5,))))
+
+    (found,) = portable.verify(edit(copy("dense", tmp_path), change)).files
+    assert "bias" in found.error.message and "another shape" in found.error.message
 
 
 def test_a_table_is_read_back_or_refused():

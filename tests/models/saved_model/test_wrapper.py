@@ -44,8 +44,9 @@ def test_the_nodes_take_another_convention_and_other_flags():
     wrapper = models.read(DATA / "dense").wrapper
     changed = wrapper.with_convention(9).with_flag("use_shardy_partitioner", None)
     assert {call.convention for call in changed.calls} == {9}
-    assert wrapper.flag(0, "use_shardy_partitioner") and b"use_shardy" in wrapper.pack()
-    assert not changed.flag(0, "use_shardy_partitioner") and changed.facts() == wrapper.facts()
+    assert wrapper.sites[0].value("use_shardy_partitioner").boolean
+    assert not changed.sites[0].value("use_shardy_partitioner").boolean
+    assert changed.facts() == wrapper.facts()
 
 
 def test_tensorflows_own_ops_are_compared_but_not_run(tmp_path):
@@ -73,17 +74,16 @@ def test_a_graph_without_its_folder_is_named_so():
     assert "SavedModel" in refusal("wrong-format", portable.load, graph)
 
 
-def test_the_nodes_say_what_a_release_may_refuse(tmp_path):
+def test_sizes_as_arguments_and_disabled_checks_are_read(tmp_path):
     def change(site):
         graphs.set_value(site.node, "dim_args_spec", building.strings(["0.0"]))
         graphs.set_value(site.node, "disabled_checks", building.strings(["platform"]))
 
     plain = models.read(DATA / "dense").wrapper
-    assert not plain.takes_sizes(0) and not plain.calls_tensorflow(0)
-    assert plain.disabled_checks(0) == [] and plain.calls[0].checks_platform
+    assert not plain.obstacles(0) and plain.calls[0].checks_platform
     changed = models.read(edit(copy("dense", tmp_path), change)).wrapper
-    assert changed.takes_sizes(0) and "dim_args_spec" in changed.obstacles(0)[0]
-    assert changed.disabled_checks(0) == ["platform"] and not changed.calls[0].checks_platform
+    assert "dim_args_spec" in changed.obstacles(0)[0]
+    assert not changed.calls[0].checks_platform
 
 
 def test_the_nodes_take_other_platforms():

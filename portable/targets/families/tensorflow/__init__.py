@@ -7,9 +7,12 @@ from typing import TYPE_CHECKING, ClassVar, cast
 
 from portable import ir
 from portable.errors import PortableError
-from portable.models import Model, signature_of
+from portable.models import Model
+from portable.models.interface import SYMBOLIC
 from portable.targets.families import conventions
 from portable.targets.families.family import Family
+from portable.targets.families.tensorflow import nodes
+from portable.targets.families.tensorflow.nodes import SIZE_ARGUMENTS, Node
 from portable.targets.features import Feature
 from portable.targets.lacks import Lack
 from portable.targets.release import Release
@@ -18,8 +21,6 @@ if TYPE_CHECKING:
     from portable.models.saved_model.wrapper import SavedModel
 
 CONVENTION = Feature("wrapper", "convention")
-SIZE_ARGUMENTS = Feature("wrapper", "dim_args_spec")
-_SHARDY_FLAG, _TOKEN_FLAG = "use_shardy_partitioner", "has_token_input_output"
 
 
 class Tensorflow(Family):
@@ -30,6 +31,7 @@ class Tensorflow(Family):
     phrases: ClassVar[Mapping[Feature, str]] = {
         CONVENTION: "calling convention {trait}",
         SIZE_ARGUMENTS: "sizes that are passed as arguments (dim_args_spec)",
+        **{fault.feature: fault.phrase for fault in nodes.FAULTS},
     }
     advice: ClassVar[Mapping[Feature, str]] = {
         SIZE_ARGUMENTS: "export the model again with a newer JAX",
@@ -41,26 +43,60 @@ class Tensorflow(Family):
             if number not in listed:
                 feature = CONVENTION.having(str(number))
                 yield Lack(feature, "expired" if number < listed.start else "newer-format")
+        for node in _nodes(model):
+            yield from nodes.lacks(node, release)
 
     def fitted(self, model: Model, releases: Sequence[Release]) -> Model:
         number, own = conventions.nearest(model, releases), conventions.of_model(model)
-        if own[-1] <= number:
-            return model
-        if own[0] < min(number, conventions.REFINING):
-            reason = "its nodes are too far apart to share a calling convention"
-            raise PortableError("unrepresentable", reason)
-        wrapper = cast("SavedModel", model.wrapper).with_flag(_SHARDY_FLAG, None)
-        if number < conventions.TOKENS and any(map(_takes_tokens, model.programs)):
-            from portable.targets.families.tensorflow import tokens
-
-            model = model.with_programs(list(map(tokens.with_one_token, model.programs)))
-            wrapper = wrapper.with_flag(_TOKEN_FLAG, True)
-        return model._replace(wrapper=wrapper.with_convention(number))
+        if own[-1] > number:
+            model = _with_older_convention(model, number)
+        elif own[0] >= conventions.TOKENS and nodes.SHARDY in conventions.common(releases):
+            model = _asking_for_shardy(model)
+        return model.with_programs(list(map(_refined_at_each_call, _nodes(model))))
 
 
-def _takes_tokens(program: ir.Program) -> bool:
-    signature = signature_of(program)
-    return signature is not None and ir.TOKEN in signature.inputs
+def _wrapper(model: Model) -> SavedModel:
+    return cast("SavedModel", model.wrapper)
+
+
+def _nodes(model: Model) -> list[Node]:
+    wrapper = _wrapper(model)
+    return [
+        Node(wrapper.sites[index], program, wrapper.interface(program, index))
+        for index, program in enumerate(model.programs)
+    ]
+
+
+def _with_older_convention(model: Model, number: int) -> Model:
+    if conventions.of_model(model)[0] < min(number, conventions.REFINING):
+        reason = "its nodes are too far apart to share a calling convention"
+        raise PortableError("unrepresentable", reason)
+    wrapper = _wrapper(model).with_flag(nodes.SHARDY_FLAG, None)
+    if number < conventions.TOKENS and any(ir.TOKEN in n.signature.inputs for n in _nodes(model)):
+        from portable.targets.families.tensorflow import tokens
+
+        if any(len(call.platforms) > 1 for call in wrapper.calls):
+            reason = f"calling convention {number} has no place for both effects and a platform"
+            raise PortableError("unrepresentable", f"{reason}; choose one with --platform")
+        model = model.with_programs(list(map(tokens.with_one_token, model.programs)))
+        wrapper = wrapper.with_flag(nodes.TOKEN_FLAG, True)
+    return model._replace(wrapper=wrapper.with_convention(number))
+
+
+def _asking_for_shardy(model: Model) -> Model:
+    if not any(node.hides_shardy() for node in _nodes(model)):
+        return model
+    wrapper = _wrapper(model).with_convention(nodes.SHARDY)
+    return model._replace(wrapper=wrapper.with_flag(nodes.SHARDY_FLAG, True))
+
+
+def _refined_at_each_call(node: Node) -> ir.Program:
+    if not node.is_not_refined():
+        return node.program
+    from portable import pallas
+
+    module = node.program.form(0)
+    return pallas.exchanged(node.program, {module: module.updated({SYMBOLIC: ir.TRUE})})
 
 
 FAMILY = Tensorflow()

@@ -8,7 +8,7 @@ from portable.passes.rules import Builder, Rules
 
 
 def with_one_token(program: ir.Program) -> ir.Program:
-    """`main` takes it first, ahead of the platform's index too, and returns it first."""
+    """`main` takes it first, and returns it first."""
     module = program.root
     main = ir.functions(module)["main"]
     body = main.regions[0]
