@@ -188,6 +188,9 @@ def _refusal(
 ) -> PortableError:
     from portable.targets import refusals
 
+    if options.changes.strip_debuginfo:  # The refusal should still say where each blocker is.
+        options = options._replace(changes=options.changes._replace(strip_debuginfo=False))
+        prepared = prepare(model, options, findings)
     expanded = None
     if not options.changes.expand:
         try:
