@@ -35,11 +35,9 @@ class Part(NamedTuple):
     @property
     def platforms(self) -> Sequence[str]:
         own = self.call.platforms
-        if not self.wanted:
-            return own or self.demands.implied_platforms
-        if own and self.call.checks_platform:
-            return [platform for platform in self.wanted if platform in own]
-        return self.wanted
+        if len(own) < 2 and not (own and self.call.checks_platform):
+            return self.wanted or self.demands.implied_platforms
+        return [platform for platform in self.wanted if platform in own] if self.wanted else own
 
     def live(self, forms: Sequence[ir.Form], platform: str) -> Sequence[ir.Form]:
         """A wrapper has the other platforms' branches dropped, but a compiler takes them all."""
@@ -149,7 +147,8 @@ class Gate:
         if not self.as_stored:
             return
         if release.is_runtime and not stored.versioned:
-            if not (release.runs("encoding:unversioned") or self.model.wrapper.reads_text):
+            is_text = self.model.wrapper.reads_text and stored.format == "text"
+            if not (is_text or release.runs("encoding:unversioned")):
                 yield Lack(Feature("encoding", "unversioned"), "unreadable")
             return
         for name, version in stored.encodings().items():

@@ -7,6 +7,7 @@ import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
+from portable import pallas
 from portable.models import KINDS
 from portable.opset import library_calls
 from portable.targets import families, table
@@ -34,7 +35,7 @@ _SENTENCES = {
     "absent": "{who} lacks {what} on {platform}",
     "untried": "{who} was never seen to run {what}",
     "unknown": "{who} is not known to have {what}",
-    "other-device": "only another device than {platform} has {what}",
+    "other-device": "{what} cannot run on {platform}",
     "unpromised": "{who} does not promise {what} on {platform}",
     "uninitialised": "{who} does not initialize LAPACK, and would crash in {what}",
     "refused": "{who} refuses {what}",
@@ -116,6 +117,8 @@ def advice(lack: Lack, release: Release, others: Sequence[Release] = ()) -> str:
         return "let it ride along with --allow-other-dialects (allow_other_dialects=True)"
     if lack.problem == "missing":
         return "export the model again, with its weights"
+    if lack.problem == "no-version" and feature.name.startswith("the type si"):
+        return f"write {feature.name.split()[2][1:]}, as StableHLO's signed integers have no prefix"
     if others:
         return f"use {spans(map(str, others))}, or export the model without it"
     if lack.version:
@@ -128,13 +131,20 @@ def grouped(blockers: Iterable[Blocker], by_releases: bool = False) -> list[list
     groups: dict[tuple[object, ...], list[Blocker]] = {}
     for each in blockers:
         releases = each.releases if by_releases else ()
-        groups.setdefault((each.problem, each.platform, each.way_out, *releases), []).append(each)
+        key = _problem(each), each.platform, each.way_out, *releases
+        groups.setdefault(key, []).append(each)
     return list(groups.values())
+
+
+def _problem(blocker: Blocker) -> str:
+    """A newer runtime need not have another dialect either, so its age is not the cause."""
+    is_dialect = blocker.kind == "dialect" and blocker.problem == "too-old"
+    return "unreadable" if is_dialect else blocker.problem
 
 
 def sentence(group: Sequence[Blocker], what: str) -> str:
     who = spans(release for blocker in group for release in blocker.releases)
-    return _SENTENCES[group[0].problem].format(who=who, what=what, platform=group[0].platform)
+    return _SENTENCES[_problem(group[0])].format(who=who, what=what, platform=group[0].platform)
 
 
 def cause(group: Sequence[Blocker]) -> str:
@@ -166,9 +176,8 @@ def details(group: Sequence[Blocker]) -> Iterator[str]:
 
 
 def _subject(blocker: Blocker) -> str:
-    is_call = blocker.kind == "custom call"
     call = blocker.name.removeprefix("custom call ")
-    purpose = library_calls.purpose(call) if is_call else ""
+    purpose = "Pallas kernel" if call in pallas.KINDS else library_calls.purpose(call)
     if purpose:
         return f"its {purpose} ({call})"
     if blocker.kind == "dialect" and "sdy" in blocker.name:

@@ -12,7 +12,7 @@ from portable import storage
 from portable.api import formats, pipeline
 from portable.api.options import Changes, Options, Output
 from portable.errors import PortableError, collecting_warnings
-from portable.models import Model
+from portable.models import Model, signature_of
 from portable.targets.demands import Findings
 from portable.targets.target import Target
 
@@ -32,10 +32,13 @@ class Subject:
         self.findings = Findings()
 
     def format_for(self, target: Target) -> str:
-        """Return the format in which it gets to a target. A bare program stays bare."""
+        """Return the format in which it gets to a target. A bare program stays so if it can."""
         if not target.runtimes:
             return "bytecode" if self.model.format == "text" else self.model.format
-        return formats.loaded_by(target) if self.model.wrapper.format else "bytecode"
+        stays_bare = any(family.has_compiler for family in target.by_family())
+        if not self.model.wrapper.format and (stays_bare or not signature_of(self.model.program)):
+            return "bytecode"
+        return formats.loaded_by(target)
 
     def plan(self, target: Target, changes: Changes) -> Plan:
         output = Output(self.format_for(target), keeps_dialects=True)

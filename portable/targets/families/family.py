@@ -27,6 +27,8 @@ class Family:
     """With 2, one measured release stands for its whole minor version."""
     wrapper: ClassVar[str] = ""
     """The kind of model that it loads. Every family also takes a bare program as bytecode."""
+    has_compiler: ClassVar[bool] = True
+    """Whether its users hand bare programs to a compiler. If not, `check` suggests its wrapper."""
     traits: ClassVar[Traits] = Traits()
     phrases: ClassVar[Mapping[Feature, str]] = {}
     """How messages name its own features. They may hold `{trait}` and `{detail}`."""

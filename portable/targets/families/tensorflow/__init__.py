@@ -28,6 +28,7 @@ class Tensorflow(Family):
     packages: ClassVar[Mapping[str, Sequence[str]]] = {"tensorflow": (), "tensorflow-cpu": ("cpu",)}
     significant_digits = 2
     wrapper = "savedmodel"
+    has_compiler = False
     phrases: ClassVar[Mapping[Feature, str]] = {
         CONVENTION: "calling convention {trait}",
         SIZE_ARGUMENTS: "sizes that are passed as arguments (dim_args_spec)",
