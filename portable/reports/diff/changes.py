@@ -63,10 +63,12 @@ class Live(NamedTuple):
 
     def setting(self, op: ir.Op) -> Hashable:
         """What an op does, and what the ops before it do."""
-        producers = [
-            None if value in self.outline.fixed else ir.ops.producer(value) for value in op.operands
-        ]
-        return self.outline.kinds[op], *(op and self.outline.kinds[op] for op in producers)
+        kinds: list[int | None] = [self.outline.kinds[op]]
+        for value in op.operands:
+            source = ir.ops.producer(value)
+            is_fixed = value in self.outline.fixed
+            kinds.append(self.outline.kinds[source] if source and not is_fixed else None)
+        return tuple(kinds)
 
 
 def _sources(op: ir.Op, outline: Outline, entered: Collection[ir.Op]) -> Iterable[ir.Op]:
@@ -167,7 +169,9 @@ class Changes:
 
 
 def _holds_numbers(use: Use) -> bool:
-    return use.value.type is not ir.TOKEN
+    type = use.value.type
+    is_empty = isinstance(type, ir.TensorType) and 0 in type.shape
+    return type is not ir.TOKEN and not is_empty
 
 
 def name_of(op: ir.Op) -> str:

@@ -79,7 +79,6 @@ def judge(first: Run, second: Run) -> list[Judgement]:
 def _with_allowance(a: Array, b: Array, apart: Array, allowance: Array) -> Judgement:
     is_explained = apart <= allowance
     if not is_explained.all():
-        # Nothing is allowed for an integer or a NaN, and so the text may count some too many.
         return Outcome.DIFFER, comparison.compare(a, b, allowance=allowance).text
     is_coarse = comparison.unequal(a, b, _MOST_RELATIVE) & (apart > _MOST_ABSOLUTE)
     if is_coarse.any():

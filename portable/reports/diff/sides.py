@@ -26,19 +26,19 @@ _WORK_OF_AN_OP = 2000
 
 
 class Side:
-    def __init__(self, way: Way, numbers: Sequence[int | None]) -> None:
+    def __init__(self, way: Way, numbers: Sequence[int | None], is_examined: bool) -> None:
         """`numbers` has, for each parameter, its position among the inputs of both sides."""
         self.way = way
-        self._numbers = numbers
+        self._numbers, self._is_examined = numbers, is_examined
         self.work = 0
         """What all runs have cost. It is counted and not timed, so that verdicts repeat."""
         self._longest = 0
 
     @cached
     def program(self) -> ir.Program:
-        """Without calls, so that it does not matter how a framework has cut it into functions."""
+        """If it is examined, it has no calls, since frameworks cut programs up differently."""
         program = running.legalized(self.way.program)
-        if not any(form.name == "func.call" for form in program.forms):
+        if not self._is_examined or not any(form.name == "func.call" for form in program.forms):
             return program
         try:
             return passes.run(program, "inline{default-pipeline=symbol-dce}")

@@ -26,6 +26,8 @@ _WORK, _FEWEST_SETS, _PATIENCE = 2e8, 2, 30
 
 @dataclass
 class Findings:
+    """What the runs showed. The results agree if they do not differ and there is no doubt."""
+
     differ: bool = False
     results: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
@@ -37,7 +39,10 @@ class Trials:
         """Programs that `are_same` run once, and need no evidence."""
         self._pair = pair
         first, second = pair.ways
-        self._sides = Side(first, range(len(first.parameters))), Side(second, pair.sources)
+        self._sides = (
+            Side(first, range(len(first.parameters)), not are_same),
+            Side(second, pair.sources, not are_same),
+        )
         self._observations: list[Observations] = []
         if not are_same:
             outlines = [side.outline for side in self._sides]
@@ -96,8 +101,9 @@ class Trials:
         for platform in platforms:
             runs = self._run(values, platform)
             judgements = _judged(*runs)
-            lines += [f"{platform.label}{text}{label if bad else ''}" for bad, text in judgements]
-            outcome = max((bad for bad, _ in judgements), default=Outcome.AGREE)
+            for outcome, text in judgements:
+                lines.append(platform.label + (text if outcome is Outcome.AGREE else text + label))
+            outcome = max((outcome for outcome, _ in judgements), default=Outcome.AGREE)
             worst = max(worst, outcome)
             if outcome is Outcome.AGREE:
                 agreeing.append(runs)
