@@ -132,7 +132,7 @@ def test_indices_of_another_shape_neither_run_nor_expand():
     inputs = [array([1, 2], "f32"), array(np.eye(4), "f32"), array([0], "i8")]
     with pytest.raises(portable.PortableError, match=r"the indices have the shape \[1\]"):
         portable.interpret(module, inputs)
-    with pytest.raises(portable.PortableError, match=r"sparsity_config .* needs 1\.26\.0"):
+    with pytest.raises(portable.PortableError, match=r"sparsity_config .*needs 1\.26\.0"):
         portable.serialize_portable_artifact(module, "1.25.0", expand=True)
 
 
