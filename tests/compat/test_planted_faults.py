@@ -82,7 +82,7 @@ def rich_home(tmp_path_factory):
         (vhlo, "upgrade", "read", "flatbuffer compressed bytecode"),
         (shlo, "write", "write", "flatbuffer compressed"),
         (bytecode, "write_sized", "write", "bytecode"),
-        (vhlo, "lower", "write", "flatbuffer compressed bytecode"),
+        (vhlo.Lowering, "to", "write", "flatbuffer compressed bytecode"),
     ],
 )
 def test_a_loss_fails_the_right_checks(rich_home, monkeypatch, layer, function, verb, kinds, loss):

@@ -18,7 +18,8 @@ def check(home):
 
 def release(home, *changes):
     package = home.parent / "portable"
-    shutil.copytree(HOME.parent / "portable", package, ignore=shutil.ignore_patterns("__pycache__"))
+    caches = shutil.ignore_patterns("__pycache__")
+    shutil.copytree(HOME.parent / "portable", package, ignore=caches, dirs_exist_ok=True)
     for path, old, new in changes:
         edit(package / path, old, new)
     commit(home.parent, "v1")
