@@ -94,11 +94,11 @@ def test_what_cannot_run_is_named_before_any_work(capsys):
       return
     }
     func.func private @inner() {
-      stablehlo.custom_call @cusolver_getrf() : () -> ()
+      stablehlo.custom_call @house_kernel() : () -> ()
       return
     }"""
     message = refusal("cannot-run", source, 1)
-    assert message.startswith("test.mlir:7:7") and "@cusolver_getrf" in message
+    assert message.startswith("test.mlir:7:7") and "@house_kernel" in message
     assert not capsys.readouterr().out
     assert run(source.replace("call @inner() : () -> ()", ""), 1) == []
     assert capsys.readouterr().out == "test.mlir:2:7: tensor<f32>\n1.0\n"
