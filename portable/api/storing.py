@@ -160,7 +160,8 @@ class _Luggage:
         if name.endswith("/"):
             is_readable = not os.path.isdir(original) or os.access(original, os.R_OK | os.X_OK)
             return is_readable and (os.path.isdir(copy) or not os.path.exists(copy))
-        if os.path.exists(original) and not os.path.isfile(original):
+        is_plain = os.path.isfile(original) and os.access(original, os.R_OK)
+        if os.path.exists(original) and not is_plain:
             return False
         return name in self._old_files or not os.path.exists(copy)
 

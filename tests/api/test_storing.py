@@ -61,14 +61,15 @@ def test_only_the_old_models_files_are_replaced(name, stale, inner):
     assert os.stat("out").st_ino == inode and portable.inspect("out").target == "1.11.0"
 
 
-def test_other_files_go_along_but_replace_nothing():
-    shutil.copytree(DATA / "linear", "model")
+@pytest.mark.parametrize("name", ["dense", "linear"])
+def test_other_files_go_along_but_replace_nothing(name):
+    shutil.copytree(DATA / name, "model")
     shutil.copytree(DATA / "dense", "model/best")
     for member in (".env", "README.md", "assets.extra/warmup"):
         put(f"model/{member}")
     with pytest.warns(portable.PortableWarning, match="other models .* best/"):
         portable.convert("model", "out")
-    assert files("out").keys() - files(DATA / "linear").keys() == {
+    assert files("out").keys() - files(DATA / name).keys() == {
         "README.md",
         "assets.extra/warmup",
     }
@@ -77,6 +78,17 @@ def test_other_files_go_along_but_replace_nothing():
     with pytest.warns(portable.PortableWarning, match="not copied.*: README.md$"):
         portable.convert("model", "out")
     assert files("out")["README.md"] == b"edited"
+
+
+def test_a_loaded_folder_is_saved_in_place_as_it_was_loaded():
+    shutil.copytree(DATA / "linear", "model")
+    os.symlink("/", "model/logs")
+    module = portable.load("model")
+    weight = next(Path("model/data").iterdir())
+    before = weight.read_bytes()
+    weight.write_bytes(before[:-4])
+    portable.save(module, "model", "1.11")
+    assert weight.read_bytes() == before and os.readlink("model/logs") == "/"
 
 
 def test_a_folder_with_another_purpose_is_refused():

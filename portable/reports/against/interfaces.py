@@ -46,13 +46,15 @@ def compare_interfaces(old: Interface, new: Interface) -> list[Change]:
     outputs = _Leaves(
         "output", old.outputs, new.outputs, *(i.structure.output_paths for i in (old, new))
     )
-    changes = [*inputs.changes(), *outputs.changes()]
-    # Where leaves have come or gone, they say more than the two structures would.
     was, now = old.structure, new.structure
+    # Where leaves have come or gone, they say more than the two structures would.
+    changes = list(inputs.changes())
     if inputs.are_matched and not _is_nested_alike(was.arguments, now.arguments, False):
         changes.append(Change("arguments", *_spelled(was.arguments, now.arguments)))
-    if not outputs.gone and not _is_nested_alike(was.results, now.results, True):
-        changes = [change for change in changes if change.breaks or change.part != "output"]
+    has_lost_keys = bool(outputs.gone) and was.results.kind == now.results.kind
+    if has_lost_keys or _is_nested_alike(was.results, now.results, True):
+        changes += outputs.changes()
+    else:
         changes.append(Change("results", *_spelled(was.results, now.results)))
     changes += _sizes(inputs.pairs(), outputs.pairs(), old.constraints, new.constraints)
     if set(old.platforms) != set(new.platforms):

@@ -107,7 +107,8 @@ def run(
 def _rows_against(
     scope: finding.Scope, jobs: Sequence[Job], executor: Executor | None
 ) -> list[FileCheck]:
-    from portable.reports.against import comparison, history
+    from portable.reports.against import history
+    from portable.reports.check import regressions
 
     with history.of(scope) as found:
         jobs = [
@@ -119,7 +120,7 @@ def _rows_against(
         ]
         # A revision's files are checked out on this machine, where a cluster cannot read them.
         rows = storage.map_files(check_file, jobs, executor, is_local=_is_compared)
-    return rows + [comparison.gone(path, against) for path, against in found.gone]
+    return rows + [regressions.gone(path, against) for path, against in found.gone]
 
 
 def _is_compared(job: Job) -> bool:
@@ -145,7 +146,7 @@ def _check_alone(job: Job) -> FileCheck:
 
 def _check_against(job: Job, against: str) -> FileCheck:
     """With no target, all that is asked of a model is to do what it did."""
-    from portable.reports.against import comparison
+    from portable.reports.check import regressions
 
     file, asked, earlier = job.file, job.asked, job.earlier
     if earlier and earlier.is_unchanged:
@@ -159,7 +160,7 @@ def _check_against(job: Job, against: str) -> FileCheck:
     if earlier is None:
         return replace(row, baseline="new", notes=[f"it is new since {against}", *row.notes])
     rules = None if asked.targets else asked.rules
-    return comparison.compared(row, subject, earlier.path, against, rules)
+    return regressions.compared(row, subject, earlier.path, against, rules)
 
 
 def _check_model(asked: Question, subject: Subject) -> FileCheck:
