@@ -26,7 +26,8 @@ def qr(a: Tensor) -> tuple[Tensor, Tensor]:
     # Scaling a column scales its part of R, and changes no reflection.
     packed = where(rows(a) <= columns(a), times(packed, 1 / scale), packed)
 
-    first = _first(is_bad)
+    # A real matrix's last row needs no reflection.
+    first = _first(is_bad if a.is_complex else is_bad & (columns(a) < m - 1))
     is_later = (rows(a) >= first[..., None]) & (columns(a) >= first[..., None])
     is_lost = is_later | is_bad[..., None, :]
     return with_nan(packed, is_lost), with_nan(taus, columns(taus) >= first)

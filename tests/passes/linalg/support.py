@@ -1,13 +1,14 @@
 """Exports JAX functions for a device, and applies the rules to their library calls."""
 
 import numpy as np
-import pytest
 
 import portable
+from portable.opset.library_calls import LIBRARY_CALLS
 from portable.passes import linalg, pipeline
 from portable.passes.rules import Builder, Rules
+from tests.interpreter import xla
 
-jax = pytest.importorskip("jax")
+jax = xla.jax
 
 
 def nothing(name):
@@ -26,11 +27,7 @@ def draw(dtype, *shape, seed=0):
 def exported(function, *arguments, platform="cpu", shapes=None):
     with jax.enable_x64(True):
         specs = jax.export.symbolic_args_specs(arguments, shapes) if shapes else arguments
-        unstable = "cusolver_ormqr_ffi cuhybrid_geqp3 cu_tridiagonal_solve_perturbed"
-        unstable += " lapack_?gesvd_ffi lapack_?geqp3_ffi lapack_?ormqr_ffi lapack_?unmqr_ffi"
-        unstable += " tridiagonal_solve_perturbed_ffi cusolver_gesvdp_ffi"
-        names = [name.replace("?", letter) for name in unstable.split() for letter in "sdcz"]
-        allowed = list(map(jax.export.DisabledSafetyCheck.custom_call, names))
+        allowed = list(map(jax.export.DisabledSafetyCheck.custom_call, LIBRARY_CALLS))
         jitted = jax.jit(function, keep_unused=True)
         export = jax.export.export(jitted, platforms=[platform], disabled_checks=allowed)
         return portable.load(export(*specs).mlir_module_serialized)
@@ -50,3 +47,21 @@ def rewritten(module, has=nothing, rule=linalg.replace):
 def targets(module):
     forms = module._program.forms
     return {f.string("call_target_name") for f in forms if f.name == "stablehlo.custom_call"}
+
+
+def compiled(module):
+    """Make a function that runs the module on XLA's CPU back end."""
+    client = xla._client()
+    devices, options = (
+        xla.xla_client.DeviceList(tuple(client.devices()[:1])),
+        xla.xla_client.CompileOptions(),
+    )
+    options.executable_build_options.debug_options.xla_backend_optimization_level = 0
+    executable = client.compile_and_load(module.to_text(), devices, options)
+
+    def run(*arguments):
+        with jax.enable_x64(True):
+            buffers = [jax.device_put(x, client.devices()[0]) for x in arguments]
+            return list(map(np.asarray, executable.execute(buffers)))
+
+    return run
