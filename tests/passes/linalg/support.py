@@ -52,11 +52,13 @@ def targets(module):
 def compiled(module):
     """Make a function that runs the module on XLA's CPU back end."""
     client = xla._client()
-    devices, options = (
-        xla.xla_client.DeviceList(tuple(client.devices()[:1])),
-        xla.xla_client.CompileOptions(),
-    )
-    options.executable_build_options.debug_options.xla_backend_optimization_level = 0
+    devices = xla.xla_client.DeviceList(tuple(client.devices()[:1]))
+    options = xla.xla_client.CompileOptions()
+    # These compile several times faster.
+    options.env_option_overrides = [
+        ("xla_backend_optimization_level", 0),
+        ("xla_cpu_use_fusion_emitters", False),
+    ]
     executable = client.compile_and_load(module.to_text(), devices, options)
 
     def run(*arguments):

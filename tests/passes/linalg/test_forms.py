@@ -129,7 +129,8 @@ def test_trsm_loses_its_alpha_and_keeps_its_meaning():
     operands = [np.float32([[2, 0], [1, 1]]), np.float32([[2], [3]]), np.float32(2)]
     config = "side = 76, uplo = 76, trans_x = 78, diag = 78"
     module = portable.parse_module(column_major("lapack_strsm_ffi", operands, ["2x1xf32"], config))
-    assert "tensor<f32>) -> tensor<2x1xf32>\n    return" not in in_ffi_form(module).to_text()
+    (new,) = [op for op in in_ffi_form(module).walk() if op.name == "stablehlo.custom_call"]
+    assert len(new.operands) == 2
     for each in (rewritten(module), in_ffi_form(module), in_older_form(module)):
         assert_gives(each, operands, [np.float32([[2], [4]])])
 
@@ -173,7 +174,8 @@ def test_a_fourier_transform_from_2023():
       %n = stablehlo.constant dense<0> : tensor<2xi32>
       %scale = stablehlo.constant dense<0.4> : tensor<1xf64>
       %y = stablehlo.custom_call @dynamic_ducc_fft(%how, %x, %n, %n, %n, %scale)
-        : ({how}, {x}, tensor<2xi32>, tensor<2xi32>, tensor<2xi32>, tensor<1xf64>) -> tensor<2x5xf32>
+        : ({how}, {x}, tensor<2xi32>, tensor<2xi32>, tensor<2xi32>, tensor<1xf64>)
+        -> tensor<2x5xf32>
       return %y : tensor<2x5xf32>
     }}""")
     x = draw("complex64", 2, 3)

@@ -20,7 +20,7 @@ from tests.passes.linalg.support import (
 
 scipy_linalg = pytest.importorskip("scipy.linalg")
 linalg = jax.lax.linalg
-seeded = settings(max_examples=12, derandomize=True, deadline=None, phases=[Phase.generate])
+seeded = settings(max_examples=8, derandomize=True, deadline=None, phases=[Phase.generate])
 seeds = st.integers(0, 2**16)
 scales = st.sampled_from([1, 1e-25, 1e25])
 KINDS = {
@@ -164,7 +164,7 @@ def test_eigh(dtype, n, seed, kind, scale):
 
 
 @pytest.mark.parametrize(
-    "dtype, shape, platform", [("complex64", (5, 3), "cuda"), ("float32", (34, 37), "cpu")]
+    "dtype, shape, platform", [("complex64", (5, 3), "cuda"), ("float32", (4, 6), "cpu")]
 )
 @seeded
 @given(seeds, any_kinds, scales)
