@@ -15,6 +15,7 @@ from portable.targets.traits import Traits
 if TYPE_CHECKING:
     from portable.pallas.operations import Compiler
     from portable.targets.remedy import Remedy
+    from portable.targets.survey.trial import Trial
 
 
 class Family:
@@ -34,6 +35,14 @@ class Family:
     """How messages name its own features. They may hold `{trait}` and `{detail}`."""
     advice: ClassVar[Mapping[Feature, str]] = {}
     """The way out of a feature that no rewrite removes, if there is a particular one."""
+    facts: ClassVar[Mapping[str, type]] = {}
+    """The facts that a release may have. An `int` is a number, and a `list` a least and a most."""
+    loader_facts: ClassVar[Sequence[str]] = ()
+    """Those of them that every release with a loader has."""
+
+    def trial(self) -> Trial:
+        """Return how its releases are installed and tried. Only this imports what that takes."""
+        raise NotImplementedError
 
     def loads(self, format: str, release: Release) -> bool:
         """Whether the release has a loader for this kind of model."""

@@ -18,6 +18,7 @@ from portable.versions import Version
 if TYPE_CHECKING:
     from portable.models.jax_export import JaxExport
     from portable.pallas.operations import Compiler
+    from portable.targets.survey.trial import Trial
 
 
 class Jaxlib(Family):
@@ -26,6 +27,18 @@ class Jaxlib(Family):
     wrapper = "jaxexport"
     phrases: ClassVar[Mapping[Feature, str]] = layouts.PHRASES | contents.PHRASES
     advice: ClassVar[Mapping[Feature, str]] = contents.ADVICE
+    facts: ClassVar[Mapping[str, type]] = {
+        "conventions": list,
+        "wrapper_version": int,
+        "mosaic": int,
+        "mosaic_gpu": int,
+    }
+    loader_facts = ("conventions", "wrapper_version")
+
+    def trial(self) -> Trial:
+        from portable.targets.families.jaxlib.trial import JaxTrial
+
+        return JaxTrial()
 
     def wrapper_lacks(self, model: Model, release: Release) -> Iterable[Lack]:
         yield from layouts.lacks(cast("JaxExport", model.wrapper), release)

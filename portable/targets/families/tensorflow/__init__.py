@@ -19,6 +19,7 @@ from portable.targets.release import Release
 
 if TYPE_CHECKING:
     from portable.models.saved_model.wrapper import SavedModel
+    from portable.targets.survey.trial import Trial
 
 CONVENTION = Feature("wrapper", "convention")
 
@@ -37,6 +38,13 @@ class Tensorflow(Family):
     advice: ClassVar[Mapping[Feature, str]] = {
         SIZE_ARGUMENTS: "export the model again with a newer JAX",
     }
+    facts: ClassVar[Mapping[str, type]] = {"conventions": list}
+    loader_facts = ("conventions",)
+
+    def trial(self) -> Trial:
+        from portable.targets.families.tensorflow.trial import TensorflowTrial
+
+        return TensorflowTrial()
 
     def wrapper_lacks(self, model: Model, release: Release) -> Iterator[Lack]:
         listed = conventions.common([release])

@@ -1,0 +1,92 @@
+"""Probes of each element type, and of the products that have an algorithm."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from portable import vhlo
+from portable.targets.features import Feature
+from portable.targets.survey.probe import Probe
+from portable.targets.survey.probes.snippets import Snippet, together
+
+_INTEGERS = ("i8", "i16", "i32", "i64", "ui8", "ui16", "ui32", "ui64")
+_FLOATS = ("bf16", "f16", "f32")
+_NARROW = re.compile(r"vhlo\.(f[468]E\w+|u?i[24])_v1")
+_USES = {
+    "add": "stablehlo.add %1, %1 : !E",
+    "reverse": "stablehlo.reverse %1, dims = [0] : !E",
+    "dot_general": "stablehlo.dot_general %1, %1, batching_dims = [0] x [0], "
+    "contracting_dims = [] x [] : (!E, !E) -> !E",
+}
+_USED = {"i4": "4_bit_integers", "f8E4M3FN": "8_bit_floats", "f4E2M1FN": "4_bit_floats"}
+# Each algorithm's precision and number of passes, by the trait that it is tried for.
+_ALGORITHMS = {
+    "algorithm": ("f32", 1),
+    "algorithm_in_f16": ("f16", 1),
+    "algorithm_in_bf16": ("bf16", 1),
+    "algorithm_of_several_passes": ("bf16", 3),
+    "algorithm_in_tf32": ("tf32", 1),
+    "algorithm_in_f8": ("f8E5M2", 1),
+}
+
+
+def probes() -> Iterator[Probe]:
+    yield from together("types", [_through(name, _USES["add"]) for name in (*_INTEGERS, *_FLOATS)])
+    for name in ("complex<f16>", "complex<bf16>"):
+        yield replace(_through(name).probe(), outputs=[np.array([1, 0, 1, 1], "f4")])
+    for name in ("i64", "ui64", "f64", "complex<f32>", "complex<f64>"):
+        yield _exact(name)
+    for stored in vhlo.history.TYPES:
+        if narrow := _NARROW.fullmatch(stored):
+            yield _through(narrow[1]).probe()
+    for name, trait in _USED.items():
+        for op, use in _USES.items():
+            about = Feature("op", f"stablehlo.{op}", trait)
+            yield _through(name, use)._replace(about=about).probe()
+    for trait, (precision, count) in _ALGORITHMS.items():
+        yield _product(trait, precision, count).probe()
+
+
+def _through(element: str, use: str = "stablehlo.optimization_barrier %1 : !E") -> Snippet:
+    """Take numbers that every type holds through one. The barrier keeps the conversions apart."""
+    lowest = "1" if "E8M0" in element else "0"
+    body = f"""
+        %low = stablehlo.constant dense<{lowest}> : !I
+        %high = stablehlo.constant dense<1> : !I
+        %held = stablehlo.clamp %low, %j, %high : !I
+        %0 = stablehlo.convert %held : (!I) -> !V
+        %1 = stablehlo.convert %0 : (!V) -> !E
+        %2 = {use}
+        %3 = stablehlo.convert %2 : (!E) -> !V\nreturn %3 : !V
+    """
+    return Snippet(Feature("type", element), body.replace("!E", f"tensor<4x{element}>"))
+
+
+def _exact(element: str) -> Probe:
+    """The caller's own numbers need all of a wide type's bits."""
+    dtypes = {"i64": "i8", "ui64": "u8", "f64": "f8", "complex<f32>": "c8", "complex<f64>": "c16"}
+    x = np.array([2**40 + 1, 3], dtypes[element])
+    if x.dtype.kind == "c":
+        x = x * (1 - 2j)
+    type = f"tensor<2x{element}>"
+    source = f"""func.func @main(%x: {type}) -> {type} {{
+        %0 = stablehlo.add %x, %x : {type}
+        return %0 : {type}
+    }}"""
+    return Probe(f"exact {element}", Feature("type", element), source, [x], tolerance=0)
+
+
+def _product(trait: str, precision: str, count: int) -> Snippet:
+    algorithm = (
+        f"lhs_precision_type = {precision}, rhs_precision_type = {precision}, "
+        "accumulation_type = f32, lhs_component_count = 1, rhs_component_count = 1, "
+        f"num_primitive_operations = {count}, allow_imprecise_accumulation = false"
+    )
+    body = f"""
+        %0 = stablehlo.reshape %y : (!V) -> tensor<2x2xf32>
+        %1 = stablehlo.dot_general %0, %0, contracting_dims = [1] x [0], algorithm = <{algorithm}>
+            : (tensor<2x2xf32>, tensor<2x2xf32>) -> tensor<2x2xf32>\nreturn %1 : tensor<2x2xf32>
+    """
+    return Snippet(Feature("op", "stablehlo.dot_general", trait), body)
