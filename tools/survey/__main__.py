@@ -1,61 +1,65 @@
-"""Measure real releases, and write the table of runtimes.
+"""Survey real releases, and write their lines of the table.
 
-    python -m tools.survey [--keep] [jaxlib==X.Y.Z | tensorflow==X.Y.Z]...
+    python -m tools.survey [-v] [--fresh] [--new] [FAMILY | FAMILY==X.Y.Z]...
 
-Without names it measures every jaxlib release and every minor release of TensorFlow that the index
-has. Each is installed, probed and removed in turn. Answers are cached, so a second run asks only
-new releases and new probes.
+Without names it surveys every release in the table again. Answers are remembered, so a second run
+asks only new probes and new releases.
 """
 
 import argparse
-import re
-import shutil
-import subprocess
 import sys
-import warnings
 
 from packaging.version import Version
 
-import portable
-from portable.runtimes import table
-from tools import builds
-from tools.survey import measuring, probes
-
-_OLDEST = {"jaxlib": Version("0.4.13"), "tensorflow": Version("2.14")}
+from portable.targets import families, table
+from portable.targets.survey import measuring
+from tools.trials import Remembering
+from tools.upstream import index
 
 
-def in_index(package):
-    found = set()
-    for python in ("3.11", "3.12"):
-        command = [sys.executable, "-m", "pip", "index", "versions", builds.DISTRIBUTIONS[package]]
-        command += ["--python-version", python, "--only-binary", ":all:"]
-        listing = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-        found.update(map(Version, re.search("Available versions: (.*)", listing)[1].split(", ")))
-    wanted = sorted(version for version in found if version >= _OLDEST[package])
-    if package == "tensorflow":
-        wanted = {version.release[:2]: version for version in wanted}.values()
-    return [f"{package}=={version}" for version in wanted]
+def listed(family):
+    table.releases.cache_clear()
+    releases = table.releases(family) if table.path(family).exists() else ()
+    return {Version(release.version): release for release in releases}
+
+
+def versions_of(name, wants_new):
+    """Give what a name stands for. Of the new releases of a series, the latest will do."""
+    family, _, version = name.partition("==")
+    if version:
+        return [Version(version)]
+    known = list(listed(family))
+    if not wants_new:
+        return known
+    digits = families.named(family).significant_digits
+    latest = {number.release[:digits]: number for number in index.releases(family)}
+    return [number for number in latest.values() if number > known[-1]]
+
+
+def survey(family, version, fresh, verbose):
+    with Remembering(f"{family}=={version}", measuring.DEVICES, fresh) as session:
+        measurement = measuring.Measurement(session.family, session)
+        release = measurement.release()
+    rows = listed(family) | {Version(release.version): release}
+    lines = table.lines(rows[number] for number in sorted(rows))
+    table.path(family).write_text("".join(lines), encoding="utf-8")
+    failures = [fate for fate in measurement.fates if fate.verdict != "runs"]
+    print(f"{release}: StableHLO {release.stablehlo}, {len(failures)} probes fail", flush=True)
+    for fate in failures if verbose else ():
+        print(f"  {fate.name}: {fate.verdict}: {' '.join(fate.reason.split())}")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("releases", nargs="*", help="default: all that the index has")
-    parser.add_argument("--keep", action="store_true", help="leave the releases installed")
+    parser.add_argument("names", nargs="*", default=families.NAMES)
+    parser.add_argument("--new", action="store_true", help="only those newer than the table")
+    parser.add_argument("--fresh", action="store_true", help="forget the answers, for a new driver")
+    parser.add_argument("-v", "--verbose", action="store_true", help="say why each probe fails")
     arguments = parser.parse_args()
-    warnings.simplefilter("ignore", portable.PortableWarning)
-    rows = {(row.package, Version(row.version)): row for row in table.releases()}
-    all_probes = probes.everything()
-    for release in arguments.releases or [r for package in _OLDEST for r in in_index(package)]:
-        was_installed = builds.home_of(release).exists()
-        row = measuring.measure(release, all_probes)
-        if not (was_installed or arguments.keep):
-            shutil.rmtree(builds.home_of(release), ignore_errors=True)
-        rows[row.package, Version(row.version)] = row
-        lines = table.lines(rows[key] for key in sorted(rows))
-        table.PATH.write_text("".join(lines), encoding="utf-8")
-        failures = len(row.unreadable | row.uncompiled)
-        print(f"{row}: StableHLO {row.stablehlo}, {failures} features fail", flush=True)
+    for name in arguments.names:
+        for version in versions_of(name, arguments.new):
+            survey(name.partition("==")[0], version, arguments.fresh, arguments.verbose)
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -64,6 +64,10 @@ class Measurement:
 
     def _verdicts(self) -> dict[str, Verdict]:
         verdicts = blame.verdicts(self.fates)
+        for key, verdict in verdicts.items():
+            is_call = key.startswith("call:") and "+" not in key
+            if is_call and verdict == "uncompiled" and key not in self._registered:
+                verdicts[key] = "absent"
         for key in self._registered:
             if verdicts.get(key) not in FAILURES:
                 verdicts[key] = "registered"
@@ -73,7 +77,11 @@ class Measurement:
         # Each failure is looked into only afterwards, so that no fresh process is used up for it.
         for probe, job, answer in list(self._answers(some, release)):
             verdict, reason = self._verdict(probe, job, answer)
-            self.fates.append(Fate(probe.name, probe.about, self._features(probe), verdict, reason))
+            shown = _features_of(probe, self._family)
+            if probe.about and probe.about not in shown:
+                # It was run in a special way, so a pass says nothing about its program's ops.
+                shown = [probe.about] if verdict == "runs" else [probe.about, *shown]
+            self.fates.append(Fate(probe.name, probe.about, shown, verdict, reason))
 
     def _answers(
         self, some: Iterable[Probe], release: Release
@@ -85,9 +93,7 @@ class Measurement:
             yield from self._of_probe(probe, release)
 
     def _of_probe(self, probe: Probe, release: Release) -> Iterator[tuple[Probe, Job, Answer]]:
-        job = probe.job(release) if self._can_try(probe) else None
-        if job and probe.source and probe.action == "run":
-            job = job._replace(keywords={**job.keywords, **self._trial.options(probe.program)})
+        job = self._trial.job(probe, release) if self._can_try(probe) else None
         if job:
             answer = self._session.ask(job)
             if not probe.parts or (answer and probe.passes_with(answer.value)):
@@ -97,7 +103,7 @@ class Measurement:
             yield from self._of_probe(part, release)
 
     def _can_try(self, probe: Probe) -> bool:
-        kernels = [feature for feature in self._features(probe) if _needs_kernel(feature)]
+        kernels = filter(_needs_kernel, _features_of(probe, self._family))
         has_kernels = all(feature.key in self._registered for feature in kernels)
         return has_kernels and self._trial.takes(probe, self._description)
 
@@ -113,12 +119,12 @@ class Measurement:
             return "unreadable", answer.reason
         return ("uncompiled" if answer.outcome == "failed" else "crashes"), answer.reason
 
-    def _features(self, probe: Probe) -> list[Feature]:
-        found = [probe.about] if probe.about else []
-        if probe.source:
-            found += features.of_program(probe.program, self._family.traits)
-            found += self._family.features(probe.program)
-        return list(dict.fromkeys(found))
+
+@cache
+def _features_of(probe: Probe, family: Family) -> list[Feature]:
+    if not probe.source:
+        return []
+    return [*features.of_program(probe.program, family.traits), *family.features(probe.program)]
 
 
 @cache

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ import numpy as np
 from portable import interpreter, ir, passes, vhlo
 from portable.formats import bytecode, text
 from portable.interpreter import comparison
-from portable.interpreter.values import as_tensor
+from portable.interpreter.values import as_tensor, type_of
 from portable.ir.arrays import Array, dtype_of
 from portable.lazy import cached
 from portable.models import Model, signature_of
@@ -29,7 +29,8 @@ class Probe:
     """It runs if the probe passes, and is at fault if no other feature explains a failure. The
     program need not show it. None is for a probe that has `parts`."""
     source: str = ""
-    """A program's text. All the features of that program run if the probe passes."""
+    """A program's text. All the features of that program run if the probe passes,
+    provided that `about` is one of them."""
     inputs: Sequence[Array] = ()
     outputs: Sequence[Array] | None = None
     """By default they are the interpreter's."""
@@ -50,7 +51,7 @@ class Probe:
     @cached
     def program(self) -> ir.Program:
         program = text.parse(self.source, "probe").without_locations()
-        if not needs_refining(program):
+        if not _is_symbolic(program):
             return program
         root = program.root  # TensorFlow refines shapes only where the module asks for it.
         marked = ir.Op(root.form.updated({SYMBOLIC: ir.TRUE}), (), root.regions)
@@ -58,7 +59,7 @@ class Probe:
 
     @property
     def is_symbolic(self) -> bool:
-        return bool(self.source) and needs_refining(self.program)
+        return bool(self.source) and self.program.form(0).flag(SYMBOLIC)
 
     @cached
     def expected(self) -> Sequence[Array]:
@@ -81,6 +82,25 @@ class Probe:
         if self.action == "run":
             keywords["is_symbolic"] = self.is_symbolic
         return Job(self.action, {**keywords, **self.options}, self.is_fresh)
+
+    def with_static_signature(self) -> Probe:
+        """Put a `main` of the inputs' own types around a symbolic one, as a framework does."""
+        inner = signature_of(self.program)
+        assert inner
+        takes, gives = (list(map(type_of, arrays)) for arrays in (self.inputs, self.expected))
+        arguments = [f"%a{number}" for number in range(len(takes))]
+        results = [f"%y{number}" for number in range(len(gives))]
+        parameters = ", ".join(f"%x{number}: {type}" for number, type in enumerate(takes))
+        returned = ", ".join(map(str, gives))
+        lines = [f"func.func @main({parameters}) -> ({returned}) {{"]
+        for number, (old, new) in enumerate(zip(takes, inner.inputs)):
+            lines.append(f"%a{number} = stablehlo.convert %x{number} : ({old}) -> {new}")
+        lines.append(f"%r:{len(gives)} = call @symbolic({', '.join(arguments)}) : {inner}")
+        for number, (old, new) in enumerate(zip(inner.results, gives)):
+            lines.append(f"%y{number} = stablehlo.convert %r#{number} : ({old}) -> {new}")
+        lines += [f"return {', '.join(results)} : {returned}", "}", "func.func private @symbolic("]
+        source = self.source.replace("func.func @main(", "\n".join(lines))
+        return replace(self, source=source, outputs=self.expected)
 
     def _artifact(self, version: Version) -> bytes | None:
         if vhlo.required_version(self.program) > version:
@@ -109,6 +129,13 @@ def model_files(model: Model, release: Release) -> bytes | Mapping[str, bytes] |
     if isinstance(written, Mapping):
         return {name: b"".join(pieces) for name, pieces in written.items()}
     return b"".join(written)
+
+
+def _is_symbolic(program: ir.Program) -> bool:
+    """A size with a bound is the compiler's business, and is not refined."""
+    types = [type for form in program.forms for type in form.result_types]
+    is_bounded = any(isinstance(type, ir.TensorType) and type.bounds for type in types)
+    return needs_refining(program) and not is_bounded
 
 
 def _types_of(arrays: Sequence[Array]) -> list[tuple[Any, tuple[int, ...]]]:

@@ -11,7 +11,7 @@ from portable.targets.release import Release, Verdict
 
 if TYPE_CHECKING:
     from portable.targets.survey.probe import Probe
-    from portable.targets.survey.session import Session
+    from portable.targets.survey.session import Job, Session
 
 Description = Mapping[str, Any]
 """What a driver's `describe` returns."""
@@ -72,6 +72,12 @@ class Trial:
     def takes(self, probe: Probe, description: Description) -> bool:
         """Whether a probe can be tried at all. What only such probes show stays untried."""
         return True
+
+    def job(self, probe: Probe, release: Release) -> Job | None:
+        job = probe.job(release)
+        if job and probe.source and probe.action == "run":
+            return job._replace(keywords={**job.keywords, **self.options(probe.program)})
+        return job
 
     def examine(self, session: Session, description: Description, release: Release) -> Found:
         """`release` has the verdicts of the probes of bare programs. Those of models follow."""

@@ -77,7 +77,9 @@ class Worker:
         try:
             job = json.loads(line, object_hook=self._decode)
             doer = self._driver or self
-            return json.dumps({"value": getattr(doer, job["action"])(**job["with"])}, default=encode)
+            return json.dumps(
+                {"value": getattr(doer, job["action"])(**job["with"])}, default=encode
+            )
         except Exception as error:
             return json.dumps({"error": f"{type(error).__name__}: {error}"})
 

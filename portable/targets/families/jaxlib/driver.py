@@ -81,7 +81,9 @@ class Driver:
         if self.loader:
             stated = vars(self.export).items()
             bounds = sorted(value for name, value in stated if re.match("m..imum_supported", name))
-            facts.update(conventions=[bounds[0], bounds[-1]], wrapper_version=self._wrapper_version())
+            facts.update(
+                conventions=[bounds[0], bounds[-1]], wrapper_version=self._wrapper_version()
+            )
         return {name: value for name, value in facts.items() if value is not None}
 
     def _mosaic(self, dialect: str, serializer: str, prefix: str) -> Any:

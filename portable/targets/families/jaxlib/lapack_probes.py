@@ -69,6 +69,8 @@ class _Routine(NamedTuple):
     """It gives the matrix back from results that are not unique."""
     is_hermitian: bool = False
     reflectors: int = 3
+    ignored: Sequence[str] = ("vl", "selected")
+    """These results hold nothing of use."""
 
 
 _ROUTINES = {
@@ -79,7 +81,7 @@ _ROUTINES = {
     "geqp3": _Routine(),
     "orgqr": _Routine(),
     "ormqr": _Routine({"left": True, "transpose": False}),
-    "gtsv": _Routine(),
+    "gtsv": _Routine(ignored=("dl", "d", "du")),
     "gehrd": _Routine({"low": 1, "high": 3}, reflectors=2),
     "sytrd": _Routine({"uplo": "L"}, is_hermitian=True, reflectors=2),
     "syevd": _Routine({"mode": "V", "uplo": "L"}, _from_eigenvectors, is_hermitian=True),
@@ -132,7 +134,7 @@ def _probe(target: str, about: Feature, operands: Sequence[str]) -> Probe:
     routine = _ROUTINES[call.routine]
     arrays = _arrays(routine, _DTYPES[target[len("lapack_")]])
     inputs = [arrays[name] for name in operands]
-    names = [name for name in call.results if name not in ("vl", "selected")]
+    names = [name for name in call.results if name not in routine.ignored]
     judge = partial(_restores, routine, arrays["a"], names) if routine.restored else None
     source = _program(target, routine, operands, names, arrays)
     options = {"initialises_lapack": True}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from packaging.version import Version
@@ -14,7 +15,7 @@ from portable.targets.features import BARE, SHARDY, Feature
 from portable.targets.release import Release, Verdict
 from portable.targets.survey.probe import Probe
 from portable.targets.survey.probes import snippets
-from portable.targets.survey.session import Session
+from portable.targets.survey.session import Job, Session
 from portable.targets.survey.trial import Description, Found, Packages, Trial
 
 # JAX lists its stable custom calls without their platforms. One that fits no pattern is for all.
@@ -56,6 +57,10 @@ class JaxTrial(Trial):
             return bool(devices <= description["devices"])
         return probe.action == "run" and devices == 1 and not probe.is_symbolic
 
+    def job(self, probe: Probe, release: Release) -> Job | None:
+        is_refined = probe.is_symbolic and probe.action == "run"
+        return super().job(_static(probe) if is_refined else probe, release)
+
     def examine(self, session: Session, description: Description, release: Release) -> Found:
         stable = [name for name in session.need("stable_calls") if not _UNPROMISED.match(name)]
         devices = {platform: _promised(stable, platform, release) for platform in _OWNERS}
@@ -64,6 +69,9 @@ class JaxTrial(Trial):
         if description["has_loader"]:
             features |= export_probes.parts_read(session)
         return Found(session.need("facts"), features, devices)
+
+
+_static = cache(Probe.with_static_signature)
 
 
 def _promised(stable: Sequence[str], platform: str, release: Release) -> dict[str, Verdict]:

@@ -66,6 +66,8 @@ def _high_level(name: str) -> Iterator[Probe]:
         f"func.func private @impl(%a: !V) -> !V {{\n%b = chlo.{name} %a : !V -> !V\n"
         "return %b : !V\n}"
     )
-    snippet = applied(Feature("composite", f"chlo.{name}"), f"{composite} : (!V) -> !V", decomposition)
+    snippet = applied(
+        Feature("composite", f"chlo.{name}"), f"{composite} : (!V) -> !V", decomposition
+    )
     for probe in (snippet.probe(), snippet._replace(is_dynamic=True).probe()):
         yield replace(probe, source=text.print_program(passes.for_running(probe.program)))

@@ -45,6 +45,16 @@ func.func private @impl(%a: !Z, %b: !V) -> (!Z, !V) {
   %0 = stablehlo.reshape %a : (!Z) -> !V
   return %a, %0 : !Z, !V
 }
+// composite:chlo.ragged_dot alone
+%sizes = stablehlo.constant dense<4> : tensor<1xi32>
+%0 = stablehlo.reshape %m : (!M) -> tensor<1x4x3xf32>
+%1 = stablehlo.composite "chlo.ragged_dot" %q, %0, %sizes {composite_attributes = {precision_config = ["HIGH", "HIGH"], ragged_dot_dimension_numbers = [dense<> : tensor<0xi64>, dense<> : tensor<0xi64>, dense<1> : tensor<1xi64>, dense<1> : tensor<1xi64>, dense<0> : tensor<1xi64>, dense<0> : tensor<1xi64>]}, decomposition = @impl, version = 1 : i32} : (!Q, tensor<1x4x3xf32>, tensor<1xi32>) -> !M
+return %1 : !M
+func.func private @impl(%a: !Q, %b: tensor<1x4x3xf32>, %c: tensor<1xi32>) -> !M {
+  %0 = stablehlo.reshape %b : (tensor<1x4x3xf32>) -> !M
+  %1 = stablehlo.dot_general %a, %0, contracting_dims = [1] x [0] : (!Q, !M) -> !M
+  return %1 : !M
+}
 // call:Qr alone
 %0:2 = stablehlo.custom_call @Qr(%m) : (!M) -> (!M, tensor<3xf32>)
 return %0#0, %0#1 : !M, tensor<3xf32>
