@@ -8,6 +8,7 @@ asks only new probes and new releases.
 
 import argparse
 import sys
+from pathlib import Path
 
 from packaging.version import Version
 
@@ -19,7 +20,7 @@ from tools.upstream import index
 
 def listed(family):
     table.releases.cache_clear()
-    releases = table.releases(family) if table.path(family).exists() else ()
+    releases = table.releases(family) if Path(table.path(family)).exists() else ()
     return {Version(release.version): release for release in releases}
 
 
@@ -42,7 +43,7 @@ def survey(family, version, fresh, verbose):
         release = measurement.release()
     rows = listed(family) | {Version(release.version): release}
     lines = table.lines(rows[number] for number in sorted(rows))
-    table.path(family).write_text("".join(lines), encoding="utf-8")
+    Path(table.path(family)).write_text("".join(lines), encoding="utf-8")
     failures = [fate for fate in measurement.fates if fate.verdict != "runs"]
     print(f"{release}: StableHLO {release.stablehlo}, {len(failures)} probes fail", flush=True)
     for fate in failures if verbose else ():

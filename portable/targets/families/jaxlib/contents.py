@@ -48,7 +48,7 @@ PHRASES = {
 ADVICE = {UNREDUCED: "export the model again with the JAX that is to run it"}
 
 _DEVICE_MEMORY = 1
-_CHECKS = ("platform", "custom_call", "shape_assertions")
+CHECKS = ("platform", "custom_call", "shape_assertions")
 _PLAIN_EFFECT = "ShapeAssertionEffect"
 """Every release has it, and like any unordered effect it only keeps a call from being dropped."""
 
@@ -119,7 +119,7 @@ def _is_key(aval: Aval) -> bool:
 
 def _of_check(check: Mapping[str, Any]) -> Feature:
     kind = check.get("kind", 0)
-    return DISABLED_CHECK.having(_CHECKS[kind] if 0 <= kind < len(_CHECKS) else str(kind))
+    return DISABLED_CHECK.having(CHECKS[kind] if 0 <= kind < len(CHECKS) else str(kind))
 
 
 def _of_unreduced(export: Export, program: ir.Program) -> Iterator[Feature]:

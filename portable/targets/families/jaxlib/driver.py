@@ -122,6 +122,11 @@ class Driver:
                     exec(statement, found)
         return sorted(found.get("_CUSTOM_CALL_TARGETS_GUARANTEED_STABLE", ()))
 
+    def effects(self) -> list[str]:
+        """Name the classes of effects that the loader looks among."""
+        known = importlib.import_module("jax._src.effects").lowerable_effects._effect_types
+        return sorted(f"{effect.__module__}.{effect.__qualname__}" for effect in known)
+
     def run(self, path: str, inputs: list[Any], results: list[Any], **options: Any) -> list[Any]:
         if options.get("initialises_lapack"):
             importlib.import_module("jaxlib.cpu._lapack").initialize()
@@ -197,6 +202,11 @@ class Driver:
             return np.asarray(self.jax.random.key_data(value))
         if value.dtype == self.jax.dtypes.float0:
             return np.zeros(value.shape, bool)
+        spec = getattr(getattr(value, "sharding", None), "spec", None)
+        if getattr(spec, "unreduced", None):  # Each device has only its own part of a sum.
+            reshard = getattr(self.jax, "reshard", None) or self.jax.sharding.reshard
+            whole = self.jax.sharding.NamedSharding(value.sharding.mesh, type(spec)())
+            value = self.jax.jit(lambda parts: reshard(parts, whole))(value)
         return np.asarray(value)
 
     def _shardings(self, exported: Any) -> list[Any]:

@@ -5,19 +5,51 @@ They are built here, slot by slot, so that the table does not rest on the writer
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import flatbuffers
+import numpy as np
 
+from portable import vhlo
+from portable.formats import text
 from portable.models import dtypes
-from portable.targets.families.jaxlib import exports
-from portable.targets.release import Verdict
+from portable.targets.families.jaxlib import contents, layouts
+from portable.targets.features import Feature
+from portable.targets.release import Release, Verdict
+from portable.targets.survey.probe import Probe, artifact
 from portable.targets.survey.session import Files, Job, Session
 
 _VERSIONS = range(1, 20)
 _HALVED = bytes([8, 3, 26, 1, 2, 34, 2, 0, 1])  # This is the OpSharding {devices=[2]0,1}.
-_HOST_MEMORY = 2
+_HOST_MEMORY, _AUTO, _EXPLICIT = 2, 1, 2
+_SIZES = {
+    "non_negative": ["non_negative(b + -2)"],
+    "max_and_min": ["max(0, b - 2)", "min(b, 4)"],
+    "negation": ["- b + 8", "- floordiv(- b, 2)"],
+}
+_TAKES_KEYS = """func.func @main(%keys: tensor<4x2xui32>) -> tensor<4x2xui32> {
+  return %keys : tensor<4x2xui32>
+}"""
+_PARTIAL_SUMS = {
+    "without_axis": """sdy.mesh @mesh = <["x"=2]>
+    func.func @main(%x: tensor<4xf32> {sdy.sharding = #sdy.sharding<@mesh, [{"x"}]>})
+        -> (tensor<f32> {sdy.sharding = #sdy.sharding<@mesh, [], unreduced={"x"}>}) {
+      %0 = stablehlo.dot_general %x, %x, contracting_dims = [0] x [0]
+          : (tensor<4xf32>, tensor<4xf32>) -> tensor<f32>
+      %1 = sdy.sharding_constraint %0 <@mesh, [], unreduced={"x"}> : tensor<f32>
+      return %1 : tensor<f32>
+    }""",
+    "with_axis": """sdy.mesh @mesh = <["x"=2]>
+    func.func @main(%x: tensor<4xf32> {sdy.sharding = #sdy.sharding<@mesh, [{"x"}]>})
+        -> (tensor<2xf32> {sdy.sharding = #sdy.sharding<@mesh, [{"x"}]>}) {
+      %0 = stablehlo.reshape %x : (tensor<4xf32>) -> tensor<2x2xf32>
+      %1 = stablehlo.dot_general %0, %0, batching_dims = [0] x [0], contracting_dims = [1] x [1]
+          : (tensor<2x2xf32>, tensor<2x2xf32>) -> tensor<2xf32>
+      return %1 : tensor<2xf32>
+    }""",
+}
 
 
 class _Number(NamedTuple):
@@ -25,59 +57,93 @@ class _Number(NamedTuple):
     value: int
 
 
+_byte, _short, _word = (partial(_Number, type) for type in ("Int8", "Uint16", "Uint32"))
+
+
 class _Export(NamedTuple):
-    version: int
+    """It has one input, which two devices may share, and one output."""
+
+    version: int = 0
     has_short_count: bool = True
     has_long_count: bool = True
-    sharding: str = ""
+    shardings: Sequence[str] = ()
+    """The encodings of the input's sharding: hlo, named or tables."""
+    is_unreduced: bool = False
     has_custom_node: bool = False
     memory_space: int = 0
-    dtype: int = 10
+    dtypes: Sequence[str] = ("float32", "float32")
+    shapes: Sequence[Sequence[str]] = (["4"], ["4"])
+    checks: Sequence[int] = ()
+    effects: Sequence[str] = ()
+    module: bytes = b"ML\xefR"
+    convention: int = 9
+    platform: str = "cpu"
 
     @property
     def devices(self) -> int:
-        return 2 if self.sharding else 1
+        return 2 if self.shardings else 1
 
     def is_read(self, session: Session) -> bool:
         """Whether the release loads it, and keeps all that is in it."""
-        builder = flatbuffers.Builder()
-        builder.Finish(_write(builder, self._root()))
-        answer = session.ask(Job("keeps", {"path": Files(bytes(builder.Output()))}))
+        answer = session.ask(Job("keeps", {"path": Files(self.written())}))
         whole = {
             "devices": self.devices,
-            "is_sharded": bool(self.sharding),
+            "is_sharded": bool(self.shardings),
             "is_on_host": self.memory_space == _HOST_MEMORY,
         }
         return bool(answer.value == whole)
 
+    def written(self) -> bytes:
+        builder = flatbuffers.Builder()
+        builder.Finish(_write(builder, self._root()))
+        return bytes(builder.Output())
+
     def _root(self) -> dict[int, Any]:
         """A table is a dictionary by the slots of exported.fbs."""
-        aval = {1: ["4"], 2: _Number("Int8", self.dtype), 3: _Number("Int8", self.memory_space)}
-        custom = {0: _Number("Int8", 5), 1: [{}], 3: "collections.OrderedDict", 4: b'["x"]'}
-        mesh = {0: [_Number("Uint32", 2)], 1: ["x"], 2: [_Number("Int8", 1)]}
-        named = {0: mesh, 1: {0: [{0: ["x"]}], 1: [], 2: []}}
-        shardings = {"hlo": {0: _Number("Int8", 1), 1: _HALVED}, "named": {2: named}}
-        root = {
-            0: _Number("Uint16", self.version),
+        avals = [
+            {1: shape, 2: _byte(dtypes.BY_NAME[name].jax or 0), 3: _byte(self.memory_space)}
+            for shape, name in zip(self.shapes, self.dtypes)
+        ]
+        custom = {0: _byte(5), 1: [{}], 3: "collections.OrderedDict", 4: b'["x"]'}
+        arguments = {0: _byte(2), 1: [{0: _byte(2), 1: [{}]}, {0: _byte(4), 1: [], 2: []}]}
+        return {
+            0: _short(self.version),
             1: "f",
-            2: custom if self.has_custom_node else {},
-            3: [aval],
+            2: custom if self.has_custom_node else arguments,
+            3: avals[:1],
             4: {},
-            5: [aval],
+            5: avals[1:],
             6: _Number("Int16", self.devices if self.has_short_count else 0),
-            7: [shardings.get(self.sharding, {})],
-            8: [{}],
-            9: ["cpu"],
-            13: b"ML\xefR",
-            14: _Number("Uint16", 9),
-            15: [_Number("Uint16", 0)],
-            18: _Number("Uint32", self.devices if self.has_long_count else 0),
+            9: [self.platform],
+            11: [{0: f"<class '{name}'>"} for name in self.effects],
+            12: [{0: _byte(kind), 1: "house"} for kind in self.checks],
+            13: self.module,
+            14: _short(self.convention),
+            15: [_short(0)],
+            18: _word(self.devices if self.has_long_count else 0),
+            **self._shardings(avals),
         }
-        if self.sharding == "tables":
-            root |= {19: [aval], 20: [mesh], 21: [named]}
-            for slot, index in {22: 0, 23: 0, 24: 1, 25: 0}.items():
-                root[slot] = [_Number("Uint32", index)]
-        return root
+
+    def _shardings(self, avals: Sequence[Any]) -> dict[int, Any]:
+        mesh = {0: [_word(2)], 1: ["x"], 2: [_byte(_EXPLICIT if self.is_unreduced else _AUTO)]}
+        halved = {0: mesh, 1: {0: [{0: ["x"]}], 1: [], 2: []}}
+        unreduced = {0: mesh, 1: {0: [], 1: [], 2: ["x"]}}
+        of_input: dict[int, Any] = {0: _byte(1), 1: _HALVED} if "hlo" in self.shardings else {}
+        if "named" in self.shardings:
+            of_input[2] = halved
+        slots: dict[int, Any] = {7: [of_input], 8: [{2: unreduced} if self.is_unreduced else {}]}
+        if "tables" in self.shardings:
+            slots |= {19: avals, 20: [mesh], 21: [halved, unreduced]}
+            indices = {22: 0, 23: 1, 24: 1, 25: 2 if self.is_unreduced else 0}
+            slots |= {slot: [_word(index)] for slot, index in indices.items()}
+        return slots
+
+
+_ENCODINGS = {
+    "hlo": layouts.HLO_SHARDINGS,
+    "named": layouts.NAMED_SHARDINGS,
+    "tables": layouts.TABLES,
+}
 
 
 def parts_read(session: Session) -> dict[str, Verdict]:
@@ -85,23 +151,63 @@ def parts_read(session: Session) -> dict[str, Verdict]:
     versions = [number for number in _VERSIONS if _Export(number).is_read(session)]
     if not versions:
         return {}
-    found = [exports.VERSION]
+    found = [Feature("wrapper", "loader"), layouts.VERSION]
     if len(versions) < len(_VERSIONS):
-        found = [exports.VERSION.having(str(number)) for number in versions]
-    plain = _Export(versions[-1])
-    trials = {
-        exports.SHORT_COUNT: plain._replace(has_long_count=False),
-        exports.LONG_COUNT: plain._replace(has_short_count=False),
-        exports.HLO_SHARDINGS: plain._replace(sharding="hlo"),
-        exports.NAMED_SHARDINGS: plain._replace(sharding="named"),
-        exports.TABLES: plain._replace(sharding="tables"),
-        exports.CUSTOM_NODES: plain._replace(has_custom_node=True),
-        exports.MEMORY_SPACES: plain._replace(memory_space=_HOST_MEMORY),
-    }
-    for code, dtype in dtypes.BY_JAX.items():
-        trials[exports.DTYPE.having(dtype.name)] = plain._replace(dtype=code)
-    found += [feature for feature, export in trials.items() if export.is_read(session)]
-    return dict.fromkeys(["wrapper:loader", *[feature.key for feature in found]], "runs")
+        found[1:] = [layouts.VERSION.having(str(number)) for number in versions]
+    failed = set()
+    for feature, export in _variants(_Export(versions[-1]), session.need("effects")):
+        found.append(feature)
+        if not export.is_read(session):
+            failed.add(feature)
+    return {feature.key: "runs" for feature in found if feature not in failed}
+
+
+def _variants(plain: _Export, effects: Sequence[str]) -> Iterator[tuple[Feature, _Export]]:
+    yield layouts.SHORT_COUNT, plain._replace(has_long_count=False)
+    yield layouts.LONG_COUNT, plain._replace(has_short_count=False)
+    yield contents.CUSTOM_NODES, plain._replace(has_custom_node=True)
+    yield contents.MEMORY_SPACES, plain._replace(memory_space=_HOST_MEMORY)
+    for name, feature in _ENCODINGS.items():
+        yield feature, plain._replace(shardings=[name])
+    for dtype in dtypes.BY_JAX.values():
+        yield contents.DTYPE.having(dtype.name), plain._replace(dtypes=[dtype.name] * 2)
+    for trait, sizes in _SIZES.items():
+        for size in sizes:
+            yield contents.SIZES.having(trait), plain._replace(shapes=(["b"], [size]))
+    for kind, name in enumerate(contents.CHECKS):
+        yield contents.DISABLED_CHECK.having(name), plain._replace(checks=[kind])
+    for name in effects:
+        yield contents.EFFECT.having(name), plain._replace(effects=[name])
+
+
+def probes() -> Iterator[Probe]:
+    """Give those that have to be called, since they load everywhere."""
+    keys = np.arange(8, dtype="u4").reshape(4, 2)
+    export = _Export(dtypes=("key<fry>", "uint32"), shapes=(["4"], ["4", "2"]))
+    yield _calling(contents.SHARDED_KEYS, export, _TAKES_KEYS, keys, keys)
+    for trait, source in _PARTIAL_SUMS.items():
+        export = _Export(is_unreduced=True, shapes=(["4"], []))
+        x, squares = np.array([1, -2, 3, 4], "f4"), np.array(30, "f4")
+        yield _calling(contents.UNREDUCED.having(trait), export, source, x, squares)
+
+
+def _calling(about: Feature, export: _Export, source: str, given: Any, wanted: Any) -> Probe:
+    def written(release: Release) -> bytes | None:
+        program = text.parse(source, "probe").without_locations()
+        if "conventions" not in release.facts or vhlo.required_version(program) > release.reads:
+            return None
+        return export._replace(
+            version=release.facts["wrapper_version"],
+            shardings=[name for name, feature in _ENCODINGS.items() if release.runs(feature.key)],
+            module=artifact(program, release.reads),
+            convention=release.facts["conventions"][1],
+            platform=release.platform,
+        ).written()
+
+    options = {"devices": 2}
+    return Probe(
+        about.key, about, "", [given], [wanted], options=options, written=written, action="call"
+    )
 
 
 def _write(builder: Any, value: Any) -> int:

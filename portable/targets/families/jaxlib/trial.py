@@ -47,6 +47,7 @@ class JaxTrial(Trial):
 
     def probes(self) -> Iterator[Probe]:
         yield from lapack_probes.probes()
+        yield from export_probes.probes()
         bare = snippets.Snippet(SHARDY.having(BARE), _SHARDING_RULE, ["gives=%u"]).probe()
         yield replace(bare, options={"is_bare": True})
 

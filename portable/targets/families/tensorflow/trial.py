@@ -11,6 +11,7 @@ import numpy as np
 from packaging.version import Version
 
 from portable import ir, opset
+from portable.targets.families.tensorflow.nodes import SIZE_ARGUMENTS
 from portable.targets.features import Feature
 from portable.targets.release import Release
 from portable.targets.survey.probe import Probe
@@ -18,7 +19,6 @@ from portable.targets.survey.probes.snippets import Snippet
 from portable.targets.survey.session import Session
 from portable.targets.survey.trial import Description, Found, Packages, Trial
 
-SIZE_ARGUMENTS = Feature("wrapper", "dim_args_spec")
 _CONVENTIONS = range(1, 16)
 _X = np.array([-2.5, 0.75, 0.5, 3.5], "f4")
 _TAKES_A_SIZE = """func.func @main(%size: tensor<i32>, %x: tensor<?xf32>) -> tensor<?xf32> {

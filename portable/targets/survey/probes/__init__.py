@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from portable.targets.survey.probe import Probe
-from portable.targets.survey.probes import element_types, elementwise, encodings, snippets
+from portable.targets.survey.probes import element_types, elementwise, encodings, partly_manual, snippets
 
 
 def common() -> Iterator[Probe]:
@@ -11,3 +11,4 @@ def common() -> Iterator[Probe]:
     yield from element_types.probes()
     yield from snippets.of_folder(__file__)
     yield from encodings.probes()
+    yield from partly_manual.probes()

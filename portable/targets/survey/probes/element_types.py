@@ -7,6 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from portable import vhlo
+from portable.formats import text
+from portable.interpreter.values import type_of
+from portable.ir.arrays import dtype_of
 from portable.targets.features import Feature
 from portable.targets.survey.probe import Probe
 from portable.targets.survey.probes.snippets import Snippet, together
@@ -41,6 +44,9 @@ def probes() -> Iterator[Probe]:
     for stored in vhlo.history.TYPES:
         if narrow := _NARROW.fullmatch(stored):
             yield _through(narrow[1]).probe()
+    for name in ("i4", "ui4", "i2", "ui2", "f4E2M1FN", "f6E2M3FN", "f6E3M2FN"):
+        yield from _passed(name)
+    yield _small_matrix()
     for name, trait in _USED.items():
         for op, use in _USES.items():
             about = Feature("op", f"stablehlo.{op}", trait)
@@ -76,6 +82,32 @@ def _exact(element: str) -> Probe:
         return %0 : {type}
     }}"""
     return Probe(f"exact {element}", Feature("type", element), source, [x], tolerance=0)
+
+
+def _passed(element: str) -> Iterator[Probe]:
+    """A type of less than a byte may be packed differently by the caller and by the program."""
+    wide = np.array([1, 0, 0, 1, 1, 1, 0, 1], "f4")
+    narrow = wide.astype(dtype_of(text.parse_type(element)))
+    for side, given, wanted in (("as_input", narrow, wide), ("as_output", wide, narrow)):
+        old, new = type_of(given), type_of(wanted)
+        source = f"""func.func @main(%x: {old}) -> {new} {{
+            %0 = stablehlo.convert %x : ({old}) -> {new}
+            return %0 : {new}
+        }}"""
+        about = Feature("type", element, side)
+        yield Probe(about.key, about, source, [given], [wanted])
+
+
+def _small_matrix() -> Probe:
+    source = """func.func @main(%w: tensor<4x4xi4>, %scale: tensor<4xf32>) -> tensor<4x4xf32> {
+        %0 = stablehlo.convert %w : (tensor<4x4xi4>) -> tensor<4x4xf32>
+        %1 = stablehlo.broadcast_in_dim %scale, dims = [1] : (tensor<4xf32>) -> tensor<4x4xf32>
+        %2 = stablehlo.multiply %0, %1 : tensor<4x4xf32>
+        return %2 : tensor<4x4xf32>
+    }"""
+    weights = np.arange(-8, 8).reshape(4, 4).astype(dtype_of(text.parse_type("i4")))
+    about = Feature("op", "stablehlo.convert", "small_4_bit_matrix")
+    return Probe(about.key, about, source, [weights, np.array([0.5, 2, -1, 3], "f4")])
 
 
 def _product(trait: str, precision: str, count: int) -> Snippet:

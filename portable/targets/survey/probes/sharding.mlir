@@ -8,13 +8,6 @@ return %0 : !V
 %3 = stablehlo.custom_call @Sharding(%2) {mhlo.sharding = "{manual}"} : (tensor<2xf32>) -> tensor<2xf32>
 %4 = stablehlo.custom_call @SPMDShardToFullShape(%3) {mhlo.sharding = "{devices=[2]0,1}"} : (tensor<2xf32>) -> !V
 return %4 : !V
-// call:Sharding+some_axes_manual devices=4 gives=%u
-%0 = stablehlo.custom_call @Sharding(%u) {backend_config = "unspecified_dims=[0]", mhlo.sharding = "{devices=[2,2]0,1,2,3 last_tile_dim_replicate}"} : (!V) -> !V
-%1 = stablehlo.custom_call @SPMDFullToShardShape(%0) {backend_config = "unspecified_dims=[0]", mhlo.sharding = "{devices=[1,2,2]0,1,2,3 last_tile_dims={manual, replicated}}"} : (!V) -> tensor<2xf32>
-%2 = stablehlo.abs %1 : tensor<2xf32>
-%3 = stablehlo.custom_call @Sharding(%2) {backend_config = "unspecified_dims=[0]", mhlo.sharding = "{devices=[1,2,2]0,1,2,3 last_tile_dims={manual, replicated}}"} : (tensor<2xf32>) -> tensor<2xf32>
-%4 = stablehlo.custom_call @SPMDShardToFullShape(%3) {backend_config = "unspecified_dims=[0]", mhlo.sharding = "{devices=[2,2]0,1,2,3 last_tile_dim_replicate}"} : (tensor<2xf32>) -> !V
-return %4 : !V
 // dialect:sdy gives=%u
 %0 = stablehlo.abs %u {sdy.sharding_rule = #sdy.op_sharding_rule<([i])->([i]) {i=4}, custom>} : !V
 return %0 : !V
