@@ -103,9 +103,13 @@ class Probe:
         return replace(self, source=source, outputs=self.expected)
 
     def _artifact(self, version: Version) -> bytes | None:
-        if vhlo.required_version(self.program) > version:
+        if vhlo.lowest(self._lowering.requirements) > version:
             return None
-        return artifact(self.program, version)
+        return b"".join(bytecode.write(self._lowering.to(version), version))
+
+    @cached
+    def _lowering(self) -> vhlo.Lowering:
+        return vhlo.Lowering(self.program)
 
     def _result_types(self) -> list[tuple[Any, tuple[int, ...]]]:
         if not self.judge or self.outputs is not None:

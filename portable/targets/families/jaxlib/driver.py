@@ -8,7 +8,6 @@ import importlib
 import os
 import re
 import struct
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -25,6 +24,15 @@ def _first_module(*names: str) -> Any:
         with suppress(ImportError):
             return importlib.import_module(name)
     return None
+
+
+def _prime_factors(number: int) -> list[int]:
+    factors = []
+    for factor in range(2, number + 1):
+        while number % factor == 0:
+            factors.append(factor)
+            number //= factor
+    return factors
 
 
 class Driver:
@@ -49,7 +57,7 @@ class Driver:
             "jax.experimental.export.export",
         )
         self._has_x64 = self.jax.config.jax_enable_x64
-        self._shells: dict[str, Any] = {}
+        self._shell: Any = None
 
     def describe(self) -> dict[str, Any]:
         platform = self.device.platform.lower()
@@ -133,7 +141,7 @@ class Driver:
         self._allow([array.dtype for array in inputs] + [dtype for dtype, _ in results])
         if options.get("is_bare") or not self.loader:
             return self._through_client(self._for_client(path), inputs)
-        function, placed = self._wrapped(path, inputs, results, **options)
+        placed, function = self._wrapped(path, inputs, results, **options)
         return list(map(np.asarray, function(*placed)))
 
     def read(self, path: str, inputs: list[Any], results: list[Any], **options: Any) -> None:
@@ -142,7 +150,7 @@ class Driver:
         if options.get("is_bare") or not self.loader:
             self.client._xla.mlir.mlir_module_to_xla_computation(self._for_client(path))
             return
-        function, placed = self._wrapped(path, inputs, results, **options)
+        placed, function = self._wrapped(path, inputs, results, **options)
         lowered = function.lower(*placed)
         if options["is_symbolic"]:
             mlir = importlib.import_module("jax._src.interpreters.mlir")
@@ -220,40 +228,47 @@ class Driver:
         devices = np.array(self.jax.devices()[:count])
         if len(devices) < count:
             raise ValueError(f"the model needs {count} devices, and there are {len(devices)}")
-        mesh = sharding.Mesh(devices, ("devices",))
         named = [each.mesh for each in self._shardings(exported) if hasattr(each, "mesh")]
         if named and named[0].size == count:
             grid = devices.reshape(named[0].axis_sizes)
             mesh = sharding.Mesh(grid, named[0].axis_names, axis_types=named[0].axis_types)
+            everywhere = sharding.NamedSharding(mesh, sharding.PartitionSpec())
+            places = [place or everywhere for place in exported.in_shardings_jax(mesh)]
+            return self.jax.device_put(leaves, places), function
+        # A sharding without names must fit the caller's mesh, as most fit one of prime sizes.
+        sizes = _prime_factors(count)
+        mesh = sharding.Mesh(devices.reshape(sizes), tuple(map(str, range(len(sizes)))))
         everywhere = sharding.NamedSharding(mesh, sharding.PartitionSpec())
-        if not leaves:
-            return leaves, self.jax.jit(function, out_shardings=everywhere)
-        places = exported.in_shardings_jax(mesh) if named else [None] * len(leaves)
-        return self.jax.device_put(leaves, [place or everywhere for place in places]), function
+        placed = self.jax.device_put(leaves, everywhere)
+        return placed, self.jax.jit(function, out_shardings=everywhere)
 
     def _wrapped(
         self, path: str, inputs: list[Any], results: list[Any], **options: Any
-    ) -> tuple[Callable[..., Any] | Any, list[Any]]:
+    ) -> tuple[list[Any], Any]:
         """Put a program in the place of an export's own, so that it runs as a loaded one does."""
-        signature = repr([results, [(array.dtype, array.shape) for array in inputs]])
-        if signature not in self._shells:
-            zeros = [np.zeros(shape, dtype) for dtype, shape in results]
-            shell = self.jax.jit(lambda *_: zeros, keep_unused=True)
-            self._shells[signature] = self.export.export(shell)(*inputs)
-        shell = self._shells[signature]
+        jax = self.jax
+        self._shell = self._shell or self.export.export(jax.jit(abs))(np.float32(1))
         changes = {
+            "in_tree": jax.tree_util.tree_structure((tuple(inputs), {})),
+            "out_tree": jax.tree_util.tree_structure([0] * len(results)),
+            "in_avals": tuple(jax.core.ShapedArray(x.shape, x.dtype) for x in inputs),
+            "out_avals": tuple(jax.core.ShapedArray(shape, dtype) for dtype, shape in results),
             "nr_devices": options.get("devices", 1),
             "mlir_module_serialized": Path(path).read_bytes(),
             "module_kept_var_idx": tuple(range(len(inputs))),
             "uses_global_constants": options["is_symbolic"],
             "uses_shape_polymorphism": options["is_symbolic"],
         }
-        fields = [field.name for field in dataclasses.fields(shell)]
-        exported = dataclasses.replace(shell, **{n: changes[n] for n in fields if n in changes})
+        fields = [field.name for field in dataclasses.fields(self._shell)]
+        for name in fields:
+            if side := re.match("_?(in|out)_.*shardings", name):
+                changes[name] = (None,) * len(inputs if side[1] == "in" else results)
+        changes = {name: changes[name] for name in fields if name in changes}
+        exported = dataclasses.replace(self._shell, **changes)
         function = self._function(exported)
         if exported.nr_devices > 1:
-            inputs, function = self._on_mesh(exported, inputs, function)
-        return self.jax.jit(function), inputs
+            return self._on_mesh(exported, inputs, function)
+        return inputs, jax.jit(function)
 
     def _for_client(self, path: str) -> Any:
         """Older clients do not read artifacts by themselves."""

@@ -137,7 +137,7 @@ def _probe(target: str, about: Feature, operands: Sequence[str]) -> Probe:
     names = [name for name in call.results if name not in routine.ignored]
     judge = partial(_restores, routine, arrays["a"], names) if routine.restored else None
     source = _program(target, routine, operands, names, arrays)
-    options = {"initialises_lapack": True}
+    options = {"initialises_lapack": True, "is_bare": True}
     return Probe(target, about, source, inputs, judge=judge, options=options)
 
 

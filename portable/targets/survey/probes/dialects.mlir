@@ -2,7 +2,7 @@
 %0 = arith.constant dense<0.0> : !V
 %1 = stablehlo.add %x, %0 : !V
 return %1 : !V
-// dialect:chlo alone
+// dialect:chlo alone symbolic
 %0 = chlo.erf %x : !V -> !V
 %1:2 = chlo.top_k(%y, k = 2) : !V -> (tensor<2xf32>, tensor<2xi32>)
 %2 = chlo.broadcast_add %x, %s : (!V, !S) -> !V
@@ -10,7 +10,7 @@ return %0, %1#0, %2 : !V, tensor<2xf32>, !V
 // dialect:mhlo gives=%u
 %0 = "mhlo.abs"(%u) : (!V) -> !V
 return %0 : !V
-// dialect:shape gives=%x
+// dialect:shape symbolic gives=%x
 %0 = "shape.shape_of"(%x) : (!V) -> tensor<1xindex>
 %1 = stablehlo.dynamic_broadcast_in_dim %x, %0, dims = [0] : (!V, tensor<1xindex>) -> !V
 return %1 : !V
@@ -21,10 +21,6 @@ return %1 : !S
 // dialect:other gives=%x
 %0 = "house.op"(%x) : (!V) -> !V
 return %0 : !V
-// op:builtin.unrealized_conversion_cast gives=%x
-%0 = builtin.unrealized_conversion_cast %x : !V to !I
-%1 = builtin.unrealized_conversion_cast %0 : !I to !V
-return %1 : !V
 // type:quantized alone
 %0 = stablehlo.uniform_quantize %x : (!V) -> tensor<4x!quant.uniform<i8:f32, 0.25:-3>>
 %1 = stablehlo.add %0, %0 : tensor<4x!quant.uniform<i8:f32, 0.25:-3>>

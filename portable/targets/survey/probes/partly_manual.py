@@ -59,8 +59,8 @@ def probes() -> Iterator[Probe]:
     (matrix,) = plain.inputs
     yield replace(plain, outputs=[np.negative(matrix)])
     for name, (body, rows) in _COLLECTIVES.items():
-        about = Feature("op", f"stablehlo.{name}", "some_axes_manual")
-        for form in (_IN_HLO, _IN_SHARDY):
+        for trait, form in (("some_axes_manual", _IN_HLO), ("some_sdy_axes_manual", _IN_SHARDY)):
+            about = Feature("op", f"stablehlo.{name}", trait)
             yield replace(_probe(about, form, body), outputs=[matrix[rows]])
 
 
