@@ -16,12 +16,13 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+from portable.runtimes import gate, table
+
 import portable
 from portable import ir, pallas
 from portable.pallas import operations
 from portable.pallas.downgrade import Downgrade
 from portable.pallas.embedding import Kernel
-from portable.runtimes import gate, table
 
 REFUSAL = re.compile(r"dimension (\d+) (?:is|must be) (?:a multiple of|divisible by \D*) ?(\d+)")
 

@@ -3,7 +3,13 @@
 from collections.abc import Iterator
 
 from portable.targets.survey.probe import Probe
-from portable.targets.survey.probes import element_types, elementwise, encodings, partly_manual, snippets
+from portable.targets.survey.probes import (
+    element_types,
+    elementwise,
+    encodings,
+    partly_manual,
+    snippets,
+)
 
 
 def common() -> Iterator[Probe]:
