@@ -113,6 +113,8 @@ def advice(lack: Lack, release: Release, others: Sequence[Release] = ()) -> str:
     if lack.problem == "other-device":
         owners = " or ".join(sorted(families.platforms_of_call(feature.key)))
         return f"run the model on {owners}, or export it again for {lack.platform}"
+    if feature.name.startswith("builtin array"):
+        return "write a list of numbers as a tensor, dense<[…]>, which any target holds"
     if lack.problem == "not-allowed":
         return "let it ride along with --allow-other-dialects (allow_other_dialects=True)"
     if lack.problem == "missing":

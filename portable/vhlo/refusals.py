@@ -7,15 +7,6 @@ from portable.errors import Code, Lines, PortableError
 from portable.versions import MINIMUM, OTHER_DIALECTS, Version
 from portable.vhlo.needs import Kind
 
-_HEADINGS: dict[Kind, str] = {
-    "op": "Ops",
-    "attribute": "Attributes",
-    "use": "Uses of ops",
-    "type": "Types",
-    "dialect": "Other dialects",
-    "unrepresentable": "Not in any version",
-}
-
 
 class Requirement(NamedTuple):
     kind: Kind
@@ -52,34 +43,17 @@ def unmet(
 def check(
     requirements: Sequence[Requirement], target: Version | None, allow_other_dialects: bool
 ) -> None:
-    """Refuse with every blocker, not just the first."""
+    """Refuse with every blocker. A conversion never gets here, as its gate has refused already."""
     blockers = unmet(requirements, target, allow_other_dialects)
     if not blockers:
         return
     kinds = {blocker.kind for blocker in blockers}
-    lines = [f"target {target} cannot hold this program" if target else "the program is refused"]
-    for kind, heading in _HEADINGS.items():
-        if kind in kinds:
-            lines += [f"  {heading}:", *(f"    {b}" for b in blockers if b.kind == kind)]
-
     code: Code = "too-new"
-    hints = []
-    if "dialect" in kinds and not allow_other_dialects:
-        code = "other-dialect"
-        hints.append(
-            "Other dialects have no compatibility promise. Rewrite them in StableHLO, or let them "
-            f"ride along with allow_other_dialects (--allow-other-dialects) from {OTHER_DIALECTS}."
-        )
-        if any(blocker.name.startswith("chlo.") for blocker in blockers):
-            hints.append("The pass chlo-legalize-to-stablehlo rewrites chlo.")
-        if any(blocker.name.startswith("builtin array") for blocker in blockers):
-            hints.append("Any target holds a list of numbers as a tensor: dense<[…]>.")
+    hint = f"The lowest target that works is {lowest(requirements)}."
     if "unrepresentable" in kinds:
-        code = "unrepresentable"
-        hints.append("Remove or replace what no version holds.")
-        if signed := [b.name.split()[2] for b in blockers if b.name.startswith("the type si")]:
-            hints.append(f"StableHLO's signed integers have no prefix: write {signed[0][1:]}.")
-    else:
-        condition = "With that option, the" if code == "other-dialect" else "The"
-        hints.insert(1, f"{condition} lowest target that works is {lowest(requirements)}.")
-    raise PortableError(code, Lines(lines), blockers[0].where, Lines(hints))
+        code, hint = "unrepresentable", "Remove or replace what no version holds."
+    elif "dialect" in kinds and not allow_other_dialects:
+        code = "other-dialect"
+        hint = f"Other dialects ride along from {OTHER_DIALECTS}, with allow_other_dialects."
+    head = f"target {target} cannot hold this program" if target else "the program is refused"
+    raise PortableError(code, Lines([head, *map(str, blockers)], "  "), blockers[0].where, hint)

@@ -91,7 +91,7 @@ def test_a_feature_needs_its_version(version, name, source):
     assert "vhlo" not in str(error)
 
 
-def test_a_refusal_lists_every_blocker_by_kind():
+def test_a_refusal_lists_every_blocker():
     source = function(
         f"%0 = stablehlo.tan %a : {F32}\n%1 = stablehlo.tan %a : {F32}\n"
         f"%2 = stablehlo.convert %a : ({F32}) -> tensor<f8E4M3>\n"
@@ -99,10 +99,8 @@ def test_a_refusal_lists_every_blocker_by_kind():
     )
     assert str(refusal(lower, source, "1.0.0")).splitlines() == [
         "model.mlir:2:6: error[too-new]: target 1.0.0 cannot hold this program",
-        "  Ops:",
-        "    stablehlo.tan needs 1.4.0 (2 uses, first at model.mlir:2:6)",
-        "  Types:",
-        "    f8E4M3 needs 1.7.0 (1 use, at model.mlir:4:6)",
+        "  stablehlo.tan needs 1.4.0 (2 uses, first at model.mlir:2:6)",
+        "  f8E4M3 needs 1.7.0 (1 use, at model.mlir:4:6)",
         "The lowest target that works is 1.7.0.",
     ]
 
@@ -172,4 +170,4 @@ def test_an_ops_own_lists_and_symbols_do_not_warn():
 def test_shared_parts_are_looked_at_once():
     aliases = "".join(f"#a{n + 1} = {{x = #a{n}, y = #a{n}}}\n" for n in range(19))
     error = refusal(lower, f"#a0 = 1 : i3\n{aliases}{tagged('#a19')}")
-    assert len(error.reason.splitlines()) == 4
+    assert len(error.reason.splitlines()) == 3
