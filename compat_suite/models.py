@@ -11,6 +11,7 @@ from portable import PortableError, models
 from portable.formats import shlo
 from portable.interpreter.comparison import compare_all
 from portable.models import facts
+from portable.models.jax_export.file import records
 
 SUFFIXES = (".jaxexport", ".npz", ".shlo")
 
@@ -91,7 +92,7 @@ def _write(frozen, files):
 
     def content(data):
         wrapping = shlo.read(view := memoryview(data)).wrapping
-        wrapper = wrapping and (wrapping.kind, digest(wrapping.wrapper))
+        wrapper = wrapping and (wrapping.kind, records(memoryview(wrapping.wrapper)))
         return {"features": shlo.read_envelope(view).features, "wrapper": wrapper, **identity(data)}
 
     return _changes(content(files[".shlo"]), content(converted(files[".jaxexport"])))

@@ -16,6 +16,7 @@ from portable.models.wrapper import BARE
 from portable.opset.verifier import PRODUCER_DIALECTS
 
 Names = Sequence[str] | None
+_LONGEST_SHAPE = 16
 
 
 def crossed(
@@ -158,6 +159,10 @@ def prepared(
     from portable.models import inference
 
     program = refinable(program)
+    if _rounds(program):
+        from portable.passes.refinement.integer_sizes import refuse_floats
+
+        refuse_floats(program.root)
     module = program.form(0)
     program = pallas.exchanged(program, {module: module.updated({SYMBOLIC: ir.TRUE})})
     return inference.with_symbolic_sizes(interface, program), program
@@ -172,14 +177,15 @@ def refinable(program: ir.Program) -> ir.Program:
 
 
 def _rounds(program: ir.Program) -> bool:
-    """Tell whether it makes an integer of a single float anywhere."""
+    """Tell whether it anywhere makes integers of as few floats as a shape might have."""
     for form in program.forms:
-        if form.name == "stablehlo.convert" and isinstance(form.type, ir.TensorType):
-            is_single = set(form.type.shape) <= {1} and isinstance(
-                form.type.element, ir.IntegerType
-            )
-            if is_single and isinstance(form.operand().element, ir.FloatType):
-                return True
+        type = form.type
+        if form.name != "stablehlo.convert" or not isinstance(type, ir.TensorType):
+            continue
+        is_small = type.is_static and type.rank <= 1 and type.size <= _LONGEST_SHAPE
+        is_rounded = isinstance(type.element, ir.IntegerType) and type.element is not ir.I1
+        if is_small and is_rounded and isinstance(form.operand().element, ir.FloatType):
+            return True
     return False
 
 

@@ -7,6 +7,7 @@ import portable
 from portable import models
 from portable.models import crossing, inference, sizes
 from tests.models.support import SYMBOLIC
+from tests.samples import refusal
 
 X = "tensor<?x?xf32>"
 BINARY = f"({X}, {X}) -> {X}"
@@ -63,6 +64,11 @@ def inferred(source):
             ("b + 3", "2*n - 1"),
         ),
         (through_floats("divide", "3.0", "ceil"), ("b2", "n2"), ("floordiv(b + 2, 3)",)),
+        (
+            through_floats("divide", "3.0", "ceil").replace("%f, %c", "%c, %f"),
+            ("b2", "n2"),
+            ("floordiv(b + 2, b)",),
+        ),
         (through_floats("multiply", "1.5", "floor"), ("b2", "n2"), ("floordiv(3*b, 2)",)),
     ],
 )
@@ -88,6 +94,7 @@ def test_a_float_that_is_rounded_on_the_way_is_left_alone():
         function(through_floats("multiply", "0.1", "floor"), "tensor<?xf32>")
     )
     assert interface.outputs[0].shape == (None,) and "f64" in module.to_text()
+    assert "floats" in refusal("unrepresentable", models.converted, module._model, "savedmodel")
 
 
 def test_a_bare_program_of_jax_gets_its_own_names_back():

@@ -14,7 +14,7 @@ from portable.passes import matching
 
 _MOST_ELEMENTS = 64
 _ZERO, _ONE = Size.of(0), Size.of(1)
-_MOVES = ("stablehlo.reshape", "builtin.unrealized_conversion_cast")
+_MOVES = ("stablehlo.reshape", "stablehlo.slice", "builtin.unrealized_conversion_cast")
 _TRIALS = 48
 
 
@@ -142,7 +142,7 @@ def _trials(names: set[str]) -> list[dict[str, int]]:
 def _moved(op: ir.Op, operands: Sequence[tuple[Size, ...]]) -> tuple[Size, ...] | None:
     """Follow the ops that only rearrange elements, along the first axis."""
     form, first = op.form, operands[0]
-    if op.name in _MOVES:
+    if op.name in _MOVES and len(first) == op.tensor.size:
         return first
     if op.name == "stablehlo.concatenate" and form.integer("dimension") == 0:
         return tuple(size for operand in operands for size in operand)
@@ -152,8 +152,7 @@ def _moved(op: ir.Op, operands: Sequence[tuple[Size, ...]]) -> tuple[Size, ...] 
             return first * op.tensor.size
         return first if len(first) == op.tensor.size and list(mapped) == sorted(mapped) else None
     if op.name == "stablehlo.slice" and op.tensor.rank == 1:
-        (start,), (limit,), (stride,) = map(
-            form.integers, ("start_indices", "limit_indices", "strides")
-        )
+        names = "start_indices", "limit_indices", "strides"
+        (start,), (limit,), (stride,) = map(form.integers, names)
         return first[start:limit:stride]
     return None

@@ -9,6 +9,8 @@ from portable.passes.refinement import float_sizes
 from portable.passes.rules import Builder, Replacement, Rules
 
 rules = Rules()
+_NO_BRACES = str.maketrans("{}", "()")
+"""In an assertion's message, runtimes take `{4}` for a value's place, and know no escape."""
 _TESTS = {
     "shape.cstr_broadcastable": ("shape.is_broadcastable", "the shapes do not broadcast"),
     "shape.cstr_eq": ("shape.shape_eq", "the shapes are not equal"),
@@ -55,5 +57,5 @@ def _assert(b: Builder, holds: ir.Value, message: str) -> None:
             call_target_name="shape_assertion",
             has_side_effect=True,
             api_version=2,
-            error_message=ir.StringAttr(message.replace("{", "{{")),
+            error_message=ir.StringAttr(message.translate(_NO_BRACES)),
         )

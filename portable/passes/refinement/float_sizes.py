@@ -39,7 +39,7 @@ def integer_from_known_floats(b: Builder, op: ir.Op) -> Replacement:
 
 def follows_from_sizes(value: ir.Value) -> bool:
     """Tell whether a small value is computed from constants and the sizes of tensors alone."""
-    return _steps(value) is not None
+    return steps(value) is not None
 
 
 def known(value: ir.Value) -> Array | None:
@@ -48,7 +48,7 @@ def known(value: ir.Value) -> Array | None:
     from portable.ir import arrays
 
     found: dict[ir.Value, Array] = {}
-    for op in _steps(value) or ():
+    for op in steps(value) or ():
         if op.name == _SIZE:
             size = op.form.operand().shape[op.form.integer("dimension")]
             if size == ir.DYNAMIC:
@@ -61,23 +61,23 @@ def known(value: ir.Value) -> Array | None:
     return found.get(value)
 
 
-def _steps(result: ir.Value) -> list[ir.Op] | None:
+def steps(result: ir.Value) -> list[ir.Op] | None:
     """List the ops that compute a value from constants and sizes, operands first."""
-    steps: dict[ir.Op, None] = {}
+    found: dict[ir.Op, None] = {}
     waiting = [result]
     while waiting:
         op = waiting[-1]
-        if not isinstance(op, ir.Op) or len(steps) + len(waiting) > _MOST_OPS:
+        if not isinstance(op, ir.Op) or len(found) + len(waiting) > _MOST_OPS:
             return None
         is_size = op.name == _SIZE and isinstance(op.operands[0].type, ir.TensorType)
         if not is_size and not _is_small_and_exact(op):
             return None
-        unseen = [] if is_size else [value for value in op.operands if value not in steps]
+        unseen = [] if is_size else [value for value in op.operands if value not in found]
         if not unseen:
-            steps[op] = None
+            found[op] = None
             waiting.pop()
         waiting += unseen[:1]
-    return list(steps)
+    return list(found)
 
 
 def _is_small_and_exact(op: ir.Op) -> bool:

@@ -11,7 +11,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from portable import ir
-from portable.passes import matching
+from portable.passes import dynamism, matching
 from portable.passes.refinement import float_sizes
 from portable.passes.rules import Builder, Replacement, Rules
 
@@ -20,6 +20,8 @@ _KEEPS_VALUE = ("reshape", "broadcast_in_dim", "convert")
 _SCALAR = ir.TensorType((), ir.I64)
 _LARGEST_PART = 1 << 20
 _MOST_STEPS = 48
+_CORRECTIONS = {"ceil": ("LT", 1), "floor": ("GT", -1)}
+"""When a quotient is off, as a comparison of its product with the dividend, and by how much."""
 
 
 class _Ratio(NamedTuple):
@@ -44,11 +46,21 @@ def size_from_floats(b: Builder, op: ir.Op) -> Replacement:
     if not float_sizes.follows_from_sizes(source):
         return None
     try:
-        numerator, denominator = _Integers(b).ratio(source)
+        whole = _Integers(b).rounded(source, "towards zero")
     except _NotExact:
         return None
-    whole = b.op("divide", numerator, _scalar(b, denominator)) if denominator > 1 else numerator
     return b.op("convert", b.op("reshape", whole, type=_SCALAR.with_shape(op.shape)), type=op.type)
+
+
+def refuse_floats(module: ir.Op) -> None:
+    """Refuse a size that still passes through floats."""
+    for op in module.walk():
+        for operand in op.operands if op.name in dynamism.DYNAMIC_OPS else ():
+            steps = float_sizes.steps(operand) if matching.is_integer(operand.element) else None
+            if any(isinstance(step.element, ir.FloatType) for step in steps or ()):
+                reason = "its size is computed in floats, which no runtime can refine"
+                hint = "Make the model static first, with `portable refine`."
+                raise op.error("unrepresentable", reason, hint)
 
 
 def _is_one_float(value: ir.Value) -> bool:
@@ -108,7 +120,7 @@ class _Integers:
         if name in _KEEPS_VALUE:
             return self.ratio(op.operands[0])
         if name in ("ceil", "floor"):
-            return _Ratio(self._rounded(self.ratio(op.operands[0]), up=name == "ceil"))
+            return _Ratio(self.rounded(op.operands[0], name))
         if name == "negate":
             return self._times(self.ratio(op.operands[0]), Fraction(-1))
         if name == "divide" and (divisor := _constant(op.operands[1])):
@@ -127,12 +139,31 @@ class _Integers:
             numerator = self.b.op("multiply", numerator, _scalar(self.b, factor.numerator))
         return _Ratio(numerator, x.denominator * factor.denominator)
 
-    def _rounded(self, x: _Ratio, up: bool) -> ir.Value:
-        """StableHLO's division rounds towards zero, so it may need one more step."""
-        if x.denominator == 1:
-            return x.numerator
-        b, denominator = self.b, _scalar(self.b, x.denominator)
-        quotient = b.op("divide", x.numerator, denominator)
+    def rounded(self, value: ir.Value, how: str) -> ir.Value:
+        """StableHLO's division rounds towards zero, so `ceil` and `floor` may need a step more."""
+        b = self.b
+        fraction = self._of_two_sizes(value)
+        if fraction is None:
+            x = self.ratio(value)
+            if x.denominator == 1:
+                return x.numerator
+            fraction = x.numerator, _scalar(b, x.denominator)
+        numerator, denominator = fraction
+        quotient = b.op("divide", numerator, denominator)
+        if how not in _CORRECTIONS:
+            return quotient
+        direction, step = _CORRECTIONS[how]
         whole = b.op("multiply", quotient, denominator)
-        is_off = b.op("compare", whole, x.numerator, comparison_direction="LT" if up else "GT")
-        return b.op("select", is_off, b.op("add", quotient, _scalar(b, 1 if up else -1)), quotient)
+        is_off = b.op("compare", whole, numerator, comparison_direction=direction)
+        return b.op("select", is_off, b.op("add", quotient, _scalar(b, step)), quotient)
+
+    def _of_two_sizes(self, value: ir.Value) -> tuple[ir.Value, ir.Value] | None:
+        """Give a division by what is no constant as two integers, the second one positive."""
+        division = matching.made_by(value, "divide")
+        if division is None or _constant(division.operands[1]) is not None:
+            return None
+        x, y = map(self._exact, division.operands)
+        pair = self._times(x, Fraction(y.denominator)), self._times(y, Fraction(x.denominator))
+        sign = self.b.op("sign", y.numerator)
+        numerator, denominator = (self.b.op("multiply", part.numerator, sign) for part in pair)
+        return numerator, denominator

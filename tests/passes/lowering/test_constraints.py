@@ -9,7 +9,7 @@ from tests.samples import refusal, write
 pytestmark = pytest.mark.filterwarnings("ignore::portable.PortableWarning")
 
 GUARDS = {
-    "needs {4}": """%n = tensor.dim %x, %c0 : tensor<?xf32>
+    "needs (4)": """%n = tensor.dim %x, %c0 : tensor<?xf32>
         %ok = arith.cmpi sgt, %n, %c3 : index
         %w = shape.cstr_require %ok, "needs {4}" """,
     "not equal": "%w = shape.cstr_eq %own, %four : tensor<1xindex>, tensor<1xindex>",
