@@ -28,7 +28,7 @@ def converted(
         reason = "only a jax.export file or a SavedModel can be given names for its arrays"
         hint = "Name the output OUT.jaxexport, or give --format savedmodel."
         raise PortableError("bad-option", reason, hint=hint)
-    is_held = format == wrapper.format or (format == "flatbuffer" and not _is_folder(model))
+    is_held = format == wrapper.format or (format == "flatbuffer" and not wrapper.folder)
     if format in KINDS and (not is_held or has_names or program is not None):
         model, left = _wrapped(model, format, program, input_names, output_names)
     elif program is not None or (wrapper is not BARE and not is_held):
@@ -36,11 +36,6 @@ def converted(
     if model.metadata and format != "flatbuffer":
         left.append(f"the metadata ({', '.join(map(str, model.metadata))})")
     return model, left
-
-
-def _is_folder(model: Model) -> bool:
-    """Tell whether its kind keeps weights beside the programs, even if it is not written yet."""
-    return model.wrapper is not BARE and KINDS[model.wrapper.format].is_folder
 
 
 def _wrapped(
@@ -88,7 +83,7 @@ def standalone(model: Model, index: int, is_called: bool = False) -> tuple[Model
     """
     alone, left = model.alone(model.names[index])
     wrapper = model.wrapper
-    if not (_is_folder(model) or is_called) or model.missing():
+    if not (wrapper.folder or is_called) or model.missing():
         return alone, left
     tensors = wrapper.tensors()
     if not tensors and model.interface_of(index).feeds is None:

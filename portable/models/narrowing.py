@@ -18,9 +18,9 @@ from portable.passes import signatures
 from portable.passes.matching import is_static
 
 Constants = Mapping[int, ir.DenseAttr | None]
-"""They are by the position of the input. None will do for an input that no program uses."""
+"""A constant for each input's position. None will do for an input that no program uses."""
 Shapes = Mapping[int, Sequence[int]]
-"""They are by the position of the input. A size that stays dynamic is negative."""
+"""A shape for each input's position. A size that stays dynamic is negative."""
 
 
 def bound(model: Model, constants: Constants) -> Model:
@@ -76,7 +76,7 @@ def following(model: Model, main: ir.Program) -> Model:
         if feed.source == "input" and isinstance(type, ir.TensorType)
     }
     values = sizes.solve([interface.inputs[n].shape for n in shapes], shapes.values())
-    return _narrowed(model, interface, _Change(shapes, {}, values, False), main)
+    return _narrowed(model, interface, _Change(shapes, {}, values, must_refine=False), main)
 
 
 class _Change(NamedTuple):

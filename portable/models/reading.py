@@ -1,4 +1,4 @@
-"""From a source to its model."""
+"""Reads a source as a model."""
 
 from collections.abc import Callable, Sequence
 from functools import partial

@@ -100,5 +100,5 @@ class Export(NamedTuple):
 
     @property
     def leading(self) -> int:
-        """The arguments before the inputs: the platform's index, if it has several, and tokens."""
-        return (len(self.platforms) > 1) + self.tokens
+        """The number of arguments before the inputs: the index of several platforms, and tokens."""
+        return self.tokens + 1 if len(self.platforms) > 1 else self.tokens

@@ -1,4 +1,4 @@
-"""Between the FlatBuffer and its exports."""
+"""Reads the exports from the FlatBuffer, and writes them to one."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -34,7 +34,7 @@ def recognise(data: memoryview) -> bool:
 
 
 def records(data: memoryview) -> list[Record]:
-    """The function's, then its VJP's, then that one's VJP's."""
+    """List the function's record, then its VJP's, then that one's VJP's."""
     found = [flatbuffer.read(SCHEMA, data, damaged)]
     while found[-1]["vjp"] is not None:
         found.append(found[-1]["vjp"])
@@ -66,8 +66,8 @@ def export_of(record: Record) -> Export:
         **{name: _plain(record[name]) for name in _COPIED.split()},
     )
     for tree, avals in ((export.in_tree, export.inputs), (export.out_tree, export.outputs)):
-        if (leaves := sum(node.kind == trees.LEAF for node in tree.walk())) != len(avals):
-            raise damaged(f"a pytree of {leaves} leaves describes {len(avals)} arrays")
+        if tree.leaf_count != len(avals):
+            raise damaged(f"a pytree of {tree.leaf_count} leaves describes {len(avals)} arrays")
     if export.kept != sorted(set(export.kept).intersection(range(len(export.inputs)))):
         raise damaged("the inputs that it says are kept are not among its inputs")
     if not export.platforms or export.devices < 1:
@@ -76,7 +76,7 @@ def export_of(record: Record) -> Export:
 
 
 def _plain(value: Any) -> Any:
-    """A copy that keeps no view of the file."""
+    """Make a copy that keeps no view of the file."""
     if isinstance(value, Record):
         return {name: _plain(field) for name, field in value.items()}
     return list(map(_plain, value)) if isinstance(value, list | tuple | memoryview) else value
@@ -142,13 +142,14 @@ def write(exports: Sequence[Export], layout: Layout, modules: Sequence[Blob]) ->
 
 
 class _Table(list[Any]):
-    """Each value once."""
+    """It lists each value once."""
 
     def __init__(self) -> None:
         self._indices: dict[str, int] = {}
 
     def index_of(self, value: Mapping[str, Any]) -> int:
-        if (index := self._indices.setdefault(repr(value), len(self))) == len(self):
+        index = self._indices.setdefault(repr(value), len(self))
+        if index == len(self):
             self.append(value)
         return index
 

@@ -24,7 +24,7 @@ _AUTO, _EXPLICIT = 1, 2
 def encoded(
     exports: Sequence[Export], layout: Layout, programs: Sequence[ir.Program]
 ) -> list[Export]:
-    """With each sharding in the encodings of that layout, and in no other."""
+    """Give each sharding in the encodings of that layout, and in no other."""
     if not layout.hlo_shardings and not layout.named_shardings:
         raise PortableError("unrepresentable", "this wrapper would lose the model's shardings")
     avals = [aval for export in exports for aval in (*export.inputs, *export.outputs)]
@@ -86,11 +86,12 @@ def _from_message(data: bytes) -> HloSharding:
     found = messages.parse("OpSharding", data, "a sharding of the jax.export file")
     if not {found.type, *found.last_tiles} <= set(range(len(_KINDS))):
         raise damaged("a sharding is of no known kind")
-    if (kind := _KINDS[found.type]) != "tiled":
+    kind = _KINDS[found.type]
+    if kind != "tiled":
         return HloSharding(kind, devices=tuple(found.devices[:1]))
     tiles, sizes, order = tuple(found.tiles), list(found.iota_sizes), list(found.iota_order)
     limits.RANK.check(max(len(tiles), len(sizes)))
-    subgroups = ("replicated",) * found.replicate_on_last_tile
+    subgroups: tuple[str, ...] = ("replicated",) if found.replicate_on_last_tile else ()
     subgroups += tuple(_KINDS[code] for code in found.last_tiles)
     is_valid = min((*tiles, *sizes), default=0) > 0 and sorted(order) == list(range(len(sizes)))
     count = len(found.devices) or math.prod(sizes)
@@ -112,7 +113,7 @@ def _to_message(sharding: HloSharding) -> bytes:
 def _named(
     avals: Sequence[Aval], devices: int, programs: Sequence[ir.Program]
 ) -> dict[bytes | None, Mapping[str, Any]]:
-    """For each message. Its axes are those of a program's mesh if that will do, or else made up."""
+    """Name each message's axes after a program's mesh if that will do, or else make names up."""
     if not avals or devices == 1:
         return {}
     limits.MESH_DEVICES.check(devices)
@@ -120,9 +121,8 @@ def _named(
     for own in [*_meshes(programs, devices), None]:
         # With a sharding over each of its axes, no coarser mesh is found.
         axes = tuple(axis for axis in own.axes if axis[1] > 1) if own else ()
-        probes = [
-            hlo.to_hlo(Sharding(m := Mesh(axes), (Dimension((Axis(n),)),)), m) for n, _ in axes
-        ]
+        whole = Mesh(axes)
+        probes = [hlo.to_hlo(Sharding(whole, (Dimension((Axis(n),)),)), whole) for n, _ in axes]
         found = hlo.from_hlo([*parsed.values(), *probes], devices)
         if found and (own is None or len(found[0].axes) == len(axes)):
             mesh = own or found[0]

@@ -15,7 +15,7 @@ def has_unknown_fields(value: object) -> bool:
 
 
 def without_modules(data: memoryview) -> list[bytes | memoryview]:
-    """Gives the file with zeros in the places of its modules."""
+    """Give the file with zeros in the places of its modules."""
     pieces: list[bytes | memoryview] = []
     end = 0
     for start, size in sorted(_span(data, record) for record in records(data)):

@@ -19,7 +19,7 @@ _WINDOW = ("window_dimensions", "window_strides", "base_dilations", "window_dila
 def _constant_tail(
     op: ir.Op, target: str, operands: int, sizes: int
 ) -> list[tuple[int, ...]] | None:
-    """The `sizes` constants that follow so many operands, if the call is to `target`."""
+    """Return the `sizes` constants that follow so many operands, if the call is to `target`."""
     if op.form.string("call_target_name") != f"stablehlo.{target}":
         return None
     if len(op.operands) != operands + sizes:
