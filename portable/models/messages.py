@@ -18,7 +18,7 @@ _FIELD = r"\n  (optional|repeated) (\w+) (\w+) = (\d+);"
 
 
 def parse(name: str, data: bytes | memoryview, what: str) -> Any:
-    """Decodes a message. `what` names the data in a refusal."""
+    """Decode a message. `what` names the data in a refusal."""
     from google.protobuf.message import DecodeError
 
     try:
@@ -28,7 +28,7 @@ def parse(name: str, data: bytes | memoryview, what: str) -> Any:
 
 
 def encode(message_name: str, /, **fields: Any) -> bytes:
-    """Encodes a message. One that is nested in it may be given as a dictionary."""
+    """Encode a message. One that is nested in it may be given as a dictionary."""
     return bytes(message(message_name)(**fields).SerializeToString())
 
 
@@ -49,7 +49,7 @@ def message(name: str) -> Any:
 
 @functools.cache
 def _pool() -> Any:
-    """Builds a pool of our own, so that no name meets TensorFlow's."""
+    """Build a pool of our own, so that no name meets TensorFlow's."""
     from google.protobuf import descriptor_pb2, descriptor_pool
 
     with open(_SCHEMA, encoding="utf-8") as schema:

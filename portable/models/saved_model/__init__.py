@@ -26,7 +26,7 @@ def recognise(folder: Folder) -> bool:
 
 
 def own_files(folder: Folder) -> list[str]:
-    """Returns the files that TensorFlow wrote, the graph first. All others are the user's."""
+    """Return the files that TensorFlow wrote, the graph first. All others are the user's."""
     found = [name for name in _SINGLE_FILES if folder.has(name)]
     variables = folder.files_in("variables/")
     found += [name for name in variables if name.startswith("variables/variables.")]

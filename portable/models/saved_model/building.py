@@ -56,7 +56,7 @@ def types_of(values: Iterable[Tensor]) -> list[Type]:
 
 
 def node_name(wanted: str) -> str:
-    """Returns the closest name that TensorFlow allows. It must already start with a letter."""
+    """Return the closest name that TensorFlow allows. It must already start with a letter."""
     return re.sub(r"[^A-Za-z0-9_./]+", "_", wanted).rstrip("/")
 
 
@@ -65,7 +65,7 @@ def _list(**fields: Any) -> Value:
 
 
 class Builder:
-    """Builds the outer graph."""
+    """Build the outer graph."""
 
     def __init__(self) -> None:
         self.nodes: list[Any] = []
@@ -79,7 +79,7 @@ class Builder:
         name: str = "",
         **attributes: Value,
     ) -> list[Tensor]:
-        """Adds a node, whose name is as close to the given one as TensorFlow allows."""
+        """Add a node, whose name is as close to the given one as TensorFlow allows."""
         name = self._new_name(name or op)
         node = messages.message("Node")(name=name.encode(), op=op.encode())
         node.inputs.extend(tensor.name for tensor in inputs)
@@ -102,7 +102,7 @@ class Builder:
         return self.add("Placeholder", [], [type], name, dtype=dtype(type), shape=shape(type))[0]
 
     def variable(self, name: str, type: Type) -> Tensor:
-        """Adds a variable, and returns its handle."""
+        """Add a variable, and return its handle."""
         results = [Type(tensors.RESOURCE)]
         (handle,) = self.add("VarHandleOp", [], results, name, dtype=dtype(type), shape=shape(type))
         graphs.set_value(self.nodes[-1], "shared_name", {"string": self.nodes[-1].name})
@@ -137,7 +137,7 @@ class Builder:
 
 
 class FunctionBuilder(Builder):
-    """Builds a function of the graph's library."""
+    """Build a function of the graph's library."""
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -146,7 +146,7 @@ class FunctionBuilder(Builder):
         self.results: list[Tensor] = []
 
     def take(self, types: Iterable[Type]) -> list[Tensor]:
-        """Adds arguments."""
+        """Add arguments."""
         numbered = enumerate(types, start=len(self.arguments))
         added = [Tensor(f"argument_{number}".encode(), type) for number, type in numbered]
         self.arguments += added

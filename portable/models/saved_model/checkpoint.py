@@ -43,7 +43,7 @@ class Checkpoint:
         return sorted({self._file_of(entry) for entry in self._entries.values()})
 
     def arrays(self) -> list[bytes]:
-        """Returns the keys of the variables that are stored whole, as plain numbers."""
+        """Return the keys of the variables that are stored whole, as plain numbers."""
         if self._header.big_endian:
             return []
         return [
@@ -62,13 +62,13 @@ class Checkpoint:
         return ir.DenseAttr(ir.TensorType(shape, element), data)
 
     def verify(self) -> None:
-        """Checks every checksum, as TensorFlow does when it loads the model."""
+        """Check every checksum, as TensorFlow does when it loads the model."""
         for key, entry in self._entries.items():
             if not entry.slices:  # The slices have entries of their own.
                 self._checked_bytes(key)
 
     def check_fit(self, key: bytes, variable: Any) -> None:
-        """Refuses a stored value that the variable's node could not be given."""
+        """Refuse a stored value that the variable's node could not be given."""
         entry = self._entries[key]
         declared = parse("Shape", graphs.value(variable, "shape").shape)
         stored = tensors.sizes_of(entry.shape, with_names=False)

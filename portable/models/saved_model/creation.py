@@ -68,7 +68,7 @@ def create(
 
 
 def _add_variables(graph: Builder, meta: Any, variables: Sequence[Variable]) -> dict[str, Tensor]:
-    """Adds them, and the nodes that restore them. Returns the value of each by its name."""
+    """Add them, and the nodes that restore them. Return the value of each by its name."""
     if not variables:
         return {}
     file = graph.placeholder("saver_filename", Type(tensors.STRING))

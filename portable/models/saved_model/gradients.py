@@ -40,7 +40,7 @@ class _Tie(NamedTuple):
 
 
 def vjp_of(route: Route) -> Vjp | None:
-    """Returns None unless one program gives the whole gradient."""
+    """Return None unless one program gives the whole gradient."""
     graph = route.site.graph
     ends = [_tied_step(graph, output) for output in route.outputs]
     steps = [step for step in ends if step]
@@ -62,7 +62,7 @@ def vjp_of(route: Route) -> Vjp | None:
 
 
 def _tied_step(graph: Graph, output: Trail) -> Step | None:
-    """Returns the first step back from an output that has a gradient of its own."""
+    """Return the first step back from an output that has a gradient of its own."""
     for count, step in enumerate(output.steps):
         has_label = step.op == b"IdentityN" and graphs.value(step.node, LABEL).string
         if has_label or step.op in graph.gradient_of_function:
@@ -89,7 +89,7 @@ def _by_label(graph: Graph, frame: Frame, node: Any) -> _Tie | None:
 
 
 def _captured(graph: Graph, function: Body, owner: Body) -> list[bytes | None]:
-    """Returns the tensors of the owner that are a gradient function's last arguments."""
+    """Return the tensors of the owner that are a gradient function's last arguments."""
     objects = parse("ObjectGraph", graph.meta.objects)
     traced = [entry.function for entry in objects.functions if entry.name == function.name]
     found: list[bytes | None] = []
@@ -100,7 +100,7 @@ def _captured(graph: Graph, function: Body, owner: Body) -> list[bytes | None]:
 
 
 def _cotangents_of_inputs(route: Route, frame: Frame, tie: _Tie) -> list[Step]:
-    """Returns where each one is made, or nothing unless every input has exactly one."""
+    """Return where each one is made, or nothing unless every input has exactly one."""
     found: dict[int, Step] = {}
     for operand, result in zip(tie.operands, tie.function.results):
         forward = route.trail(frame, operand)
@@ -116,7 +116,7 @@ def _cotangents_of_inputs(route: Route, frame: Frame, tie: _Tie) -> list[Step]:
 
 
 def _feeds(route: Route, outputs: list[Step], tie: _Tie, program: Step) -> list[Feed] | None:
-    """Returns what each operand of the gradient's node is."""
+    """Return what each operand of the gradient's node is."""
     first_cotangent = len(route.site.signature.inputs)
     passed = [step.output for step in outputs]
     feeds = []

@@ -36,7 +36,7 @@ _WHAT = "the SavedModel's graph"
 
 
 def parse(name: str, data: bytes) -> Any:
-    """Decodes a message that is part of the file."""
+    """Decode a message that is part of the file."""
     return messages.parse(name, data, _WHAT)
 
 
@@ -64,15 +64,15 @@ class GraphFile:
         return GraphFile(message, self._large)
 
     def view(self, value: bytes) -> memoryview:
-        """Returns what an attribute's string or a tensor's content really is."""
+        """Return what an attribute's string or a tensor's content really is."""
         return memoryview(value) if len(value) < _LARGE else self._large[_number(value)]
 
     def encode_value(self, value: Any) -> bytes:
-        """Returns an attribute's value as the file has it."""
+        """Return an attribute's value as the file has it."""
         return b"".join(self._encoded("Value", value, []).pieces)
 
     def encode(self, streamed: Iterable[tuple[Any, Blob]] = ()) -> Blob:
-        """Returns the file. Each attribute's value in `streamed` is set to the blob beside it."""
+        """Return the file. Each attribute's value in `streamed` is set to the blob beside it."""
         blobs: list[Blob] = []
         for value, blob in streamed:
             value.Clear()
@@ -99,7 +99,7 @@ def _number(stand_in: bytes | memoryview) -> int:
 
 
 def _spliced(name: str, data: memoryview, replace: Callable[[memoryview], Blob]) -> Blob:
-    """Replaces each large value of a message, and corrects the lengths around it."""
+    """Replace each large value of a message, and correct the lengths around it."""
     if name == _BYTES:
         return replace(data)
     parts: list[Blob] = []
@@ -115,7 +115,7 @@ def _spliced(name: str, data: memoryview, replace: Callable[[memoryview], Blob])
 
 
 def _large_fields(data: memoryview) -> Iterator[tuple[int, int, int, int]]:
-    """Yields each one's number, where its length starts, and where its content starts and ends."""
+    """Yield each one's number, where its length starts, and where its content starts and ends."""
     position = 0
     try:
         while position < len(data):

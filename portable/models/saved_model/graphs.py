@@ -21,18 +21,18 @@ def damaged(reason: str) -> PortableError:
 
 
 def value(node: Any, name: str) -> Any:
-    """Returns an attribute. One that the node lacks has only defaults."""
+    """Return an attribute. One that the node lacks has only defaults."""
     found = [entry.value for entry in node.attributes if entry.name == name.encode()]
     return found[-1] if found else messages.message("Value")()
 
 
 def listed(node: Any, name: str) -> Any:
-    """Returns an attribute that is a list."""
+    """Return an attribute that is a list."""
     return parse("List", value(node, name).list)
 
 
 def set_value(node: Any, name: str, new: dict[str, Any] | None) -> None:
-    """Sets an attribute, or removes it if `new` is None."""
+    """Set an attribute, or remove it if `new` is None."""
     entries = [entry for entry in node.attributes if entry.name == name.encode()]
     if new is None:
         for entry in entries:
@@ -43,7 +43,7 @@ def set_value(node: Any, name: str, new: dict[str, Any] | None) -> None:
 
 
 def operands(node: Any) -> list[bytes]:
-    """Returns a node's inputs, without those that only order it."""
+    """Return a node's inputs, without those that only order it."""
     return [name for name in node.inputs if not name.startswith(b"^")]
 
 
@@ -53,7 +53,7 @@ def node_name(tensor: bytes) -> bytes:
 
 
 def named_functions(attribute: Any) -> list[bytes]:
-    """Returns the names of the functions that an attribute's value refers to."""
+    """Return the names of the functions that an attribute's value refers to."""
     in_list = parse("List", attribute.list).functions if attribute.list else ()
     return [function.name for function in (attribute.function, *in_list) if function.name]
 
@@ -72,7 +72,7 @@ class Body(NamedTuple):
     function: Any = None
 
     def upstream(self, tensors: Iterable[bytes], skipped: Container[bytes] = ()) -> list[Any]:
-        """Returns the nodes that these tensors need, without looking beyond the `skipped` ones."""
+        """Return the nodes that these tensors need, without looking beyond the `skipped` ones."""
         waiting = list(tensors)
         found: dict[bytes, Any] = {}
         for tensor in waiting:
@@ -121,7 +121,7 @@ class Graph:
         return list(parse("MetaInfo", self.meta.meta_info).tags)
 
     def object_names(self) -> list[str]:
-        """Returns the attributes that the loaded model has in Python, beside the usual ones."""
+        """Return the attributes that the loaded model has in Python, beside the usual ones."""
         roots = parse("ObjectGraph", self.meta.objects).objects[:1]
         names = [messages.text(child.name) for root in roots for child in root.children]
         return [name for name in names if name not in ("signatures", "variables")]
@@ -130,13 +130,13 @@ class Graph:
         return any(node.op == op for body in self.bodies for node in body.nodes.values())
 
     def forward(self) -> list[bytes]:
-        """Returns the names of the functions that no gradient needs."""
+        """Return the names of the functions that no gradient needs."""
         gradients = [*self.gradient_of_function.values(), *self.gradient_of_label.values()]
         backward = {body.name for body in self.reach((), gradients, set())}
         return [name for name in self.functions if name not in backward]
 
     def reach(self, nodes: Iterable[Any], names: Iterable[bytes], seen: set[bytes]) -> list[Body]:
-        """Returns the functions, not yet `seen`, that are named or are called from there on."""
+        """Return the functions, not yet `seen`, that are named or are called from there on."""
         waiting = [*names, *_called(nodes)]
         found = []
         for name in waiting:
@@ -148,7 +148,7 @@ class Graph:
 
 
 def assets(saved_model: Any) -> list[str]:
-    """Returns the files that loading needs, by their names in the model's folder."""
+    """Return the files that loading needs, by their names in the model's folder."""
     described = []
     for meta in saved_model.meta_graphs:
         described += meta.assets

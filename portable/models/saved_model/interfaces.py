@@ -18,7 +18,7 @@ _NO_SIZE_ARGUMENTS = 6
 
 
 def check(site: Site, signature: ir.FunctionType | None) -> None:
-    """Refuses a program that does not take and give what its node does."""
+    """Refuse a program that does not take and give what its node does."""
     if signature is None:
         raise graphs.damaged("its program has no main function")
     if site.convention < _NO_SIZE_ARGUMENTS:
@@ -35,14 +35,14 @@ def check(site: Site, signature: ir.FunctionType | None) -> None:
 
 
 def of_signature(signature: Any) -> Interface:
-    """Describes a signature, without saying how it reaches a program."""
+    """Describe a signature, without saying how it reaches a program."""
     inputs, outputs = routes.leaves(signature.inputs), routes.leaves(signature.outputs)
     structure = Structure.named([leaf.name for leaf in inputs], [leaf.name for leaf in outputs])
     return Interface(inputs, outputs, None, (), structure)
 
 
 def of_route(route: Route, signature: ir.FunctionType) -> Interface:
-    """Describes a program that a signature calls."""
+    """Describe a program that a signature calls."""
     site = route.site
     interface = of_signature(site.signature)
     if route.obstacles:
@@ -65,7 +65,7 @@ def of_vjp(primal: Route, vjp: Vjp, site: Site, signature: ir.FunctionType) -> I
 
 
 def of_node(site: Site, signature: ir.FunctionType) -> Interface:
-    """Describes a program of which only its node's operands and results are known.
+    """Describe a program of which only its node's operands and results are known.
 
     If the graph has variables, there is no telling which operands they are.
     """
@@ -81,13 +81,13 @@ def of_node(site: Site, signature: ir.FunctionType) -> Interface:
 
 
 def _supplied(site: Site, signature: ir.FunctionType) -> list[Feed]:
-    """Returns the first arguments, which TensorFlow supplies. Their order is the convention's."""
+    """Return the first arguments, which TensorFlow supplies. Their order is the convention's."""
     count = max(len(signature.inputs) - len(site.operands), 0)
     return [Feed("token" if _is_token(type) else "platform") for type in signature.inputs[:count]]
 
 
 def _after_tokens(site: Site, signature: ir.FunctionType, results: Sequence[int]) -> list[int]:
-    """Turns positions among the node's results into those among the program's."""
+    """Turn positions among the node's results into those among the program's."""
     tokens = max(len(signature.results) - site.result_count, 0)
     return [tokens + result for result in results]
 

@@ -15,7 +15,7 @@ _OUTPUT_SHAPES = "_output_shapes"
 
 
 def narrow(route: Route, inputs: Sequence[Leaf], outputs: Sequence[Leaf]) -> None:
-    """Edits the route's graph, which must be a new copy."""
+    """Edit the route's graph, which must be a new copy."""
     site = route.site
     by_result = dict(zip(route.results, outputs))
 
@@ -59,7 +59,7 @@ def _set(shape: Any, leaf: Leaf | None, with_names: bool = False) -> None:
 
 
 def _narrow_list(owner: Any, name: str, leaves: Sequence[Leaf | None]) -> None:
-    """Narrows an attribute that is a list of shapes, if there is one."""
+    """Narrow an attribute that is a list of shapes, if there is one."""
     listed = graphs.listed(owner, name)
     if listed.shapes:
         for shape, leaf in zip(listed.shapes, leaves):
@@ -88,7 +88,7 @@ def _narrow_nest(nest: Any, leaves: Sequence[Leaf | None]) -> None:
 
 
 def _specs(nest: Any) -> Iterator[Any]:
-    """Yields the types of its tensors, in the order in which Python flattens them."""
+    """Yield the types of its tensors, in the order in which Python flattens them."""
     if nest.HasField("tensor"):
         yield nest.tensor
     values = [entry.nest for entry in routes.entries(nest.dictionary.items)]

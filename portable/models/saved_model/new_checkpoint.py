@@ -68,7 +68,7 @@ class NewCheckpoint:
         return {checkpoint.data_file(0, 1): self._data, checkpoint.INDEX: self._index}
 
     def _data(self) -> Iterator[bytes | memoryview]:
-        """Also notes what the index needs, so that each weight is read only once."""
+        """Also note what the index needs, so that each weight is read only once."""
         entries, offset = {}, 0
         for variable in self._variables:
             running, size = Checksum(), 0

@@ -39,7 +39,7 @@ class NewGradient:
     def add_to(
         self, graph: Builder, inputs: Sequence[Tensor], weights: dict[str, Tensor]
     ) -> list[Tensor]:
-        """Adds the call of the program to the outer graph, and returns its outputs."""
+        """Add the call of the program to the outer graph, and return its outputs."""
         # The VJP has no cotangents for the weights, and zeros would be wrong.
         fixed = [graph.unary("StopGradient", weight) for weight in weights.values()]
         return graph.call(self._forward, [*inputs, *fixed])
@@ -54,7 +54,7 @@ class NewGradient:
         )
 
     def objects(self, signature_name: bytes) -> tuple[bytes, bytes]:
-        """Returns the Python objects as the graph has them, and as the checkpoint does."""
+        """Return the Python objects as the graph has them, and as the checkpoint does."""
         objects = NewObjects()
         variables = objects.add_variables(self._variables)
         objects.add_signature(signature_name, self._serve.name, sorted(self._input_keys))
@@ -90,7 +90,7 @@ class NewGradient:
         return function
 
     def _build_serve(self) -> tuple[FunctionBuilder, list[Tensor]]:
-        """Returns it, and its tensors that the tape needs. Python orders its ends by name."""
+        """Return it, and its tensors that the tape needs. Python orders its ends by name."""
         function = FunctionBuilder("stablehlo_serve")
         types = dict(zip(self._input_keys, self._inputs))
         taken = {key: function.take([types[key]])[0] for key in sorted(types)}

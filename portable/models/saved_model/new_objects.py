@@ -17,7 +17,7 @@ _ROOT = 0
 
 
 def nest_of(items: Sequence[Nest | Type | None]) -> Nest:
-    """Returns a tuple."""
+    """Return a tuple."""
     return {"tuple": {"items": [_nest(item) for item in items]}}
 
 
@@ -47,7 +47,7 @@ class NewObjects:
         self._add(container=_container(b"_generic_user_object"))
 
     def add_variables(self, variables: Sequence[Variable]) -> list[int]:
-        """Adds them as the model's list `variables`."""
+        """Add them as the model's list `variables`."""
         parent = self._add(container=_container(b"trackable_list_wrapper"))
         self._link(_ROOT, b"variables", parent)
         numbers = []
@@ -75,12 +75,12 @@ class NewObjects:
         self._link(signatures, name, self._add(function=fields))
 
     def add_captured(self, owner: FunctionBuilder, tensor: Tensor) -> int:
-        """Adds a function's tensor that another function uses. It is its node's only one."""
+        """Add a function's tensor that another function uses. It is its node's only one."""
         name = graphs.node_name(tensor.name) + b":0"
         return self._add(captured={"first": name, "second": owner.name.encode()})
 
     def describe(self, function: str, arguments: Nest, results: Nest, captures: list[int]) -> None:
-        """Says how Python calls a function. The `captures` are its last arguments."""
+        """Say how Python calls a function. The `captures` are its last arguments."""
         fields = {"captures": captures, "arguments": arguments, "results": results}
         self._graph.functions.add(name=function.encode(), function=fields)
 

@@ -35,7 +35,7 @@ class NewProgram(NamedTuple):
 
     @property
     def operands(self) -> list[tuple[Feed, ir.Type]]:
-        """Returns the arguments that its node passes. TensorFlow supplies the others itself."""
+        """Return the arguments that its node passes. TensorFlow supplies the others itself."""
         pairs = zip(self.interface.feeds or (), self.signature.inputs)
         return [(feed, type) for feed, type in pairs if feed.source in ("input", "weight")]
 
@@ -54,7 +54,7 @@ class NewProgram(NamedTuple):
     def add_to(
         self, builder: Builder, inputs: Sequence[Tensor], weights: dict[str, Tensor]
     ) -> list[Tensor]:
-        """Adds the node that calls it, and returns its outputs. The module is put in later."""
+        """Add the node that calls it, and return its outputs. The module is put in later."""
         operands = []
         for feed, type in self.operands:
             given = inputs[int(feed.key)] if feed.source == "input" else weights[str(feed.key)]
@@ -72,8 +72,13 @@ class NewProgram(NamedTuple):
         if self.interface.constraints:
             attributes[CONSTRAINTS] = building.strings(self.interface.constraints)
         results = builder.add(CALL.decode(), operands, types, "", **attributes)
-        pairs = zip(self.interface.results, self.output_types)
-        return [builder.cast(results[result - tokens], type.dtype) for result, type in pairs]
+        outputs = []
+        for result, type in zip(self.interface.results, self.output_types):
+            # TFLite's converter fails where the node's own result is returned.
+            outputs.append(
+                builder.unary("Identity", builder.cast(results[result - tokens], type.dtype))
+            )
+        return outputs
 
 
 def with_variables(
@@ -117,7 +122,7 @@ def _variable(name: str, type: ir.Type, weights: Weights) -> Variable:
 
 
 def _twins(names: list[str], earlier: list[str], weights: Weights) -> dict[Feed, Feed]:
-    """Pairs each of these weights with an earlier one that is equal, if there is one."""
+    """Pair each of these weights with an earlier one that is equal, if there is one."""
     if not names or not earlier:
         return {}
 
@@ -132,7 +137,7 @@ def _twins(names: list[str], earlier: list[str], weights: Weights) -> dict[Feed,
 
 
 def _type_of(leaf: Leaf, own: ir.Type | None) -> Type:
-    """Returns the type that a caller sees. `own` is that in the program, if it is used there."""
+    """Return the type that a caller sees. `own` is that in the program, if it is used there."""
     dtype = dtypes.named(leaf.dtype)
     # A random key, say, is just its numbers.
     plain = dtype if dtype.element is None else dtypes.of_element(dtype.element)

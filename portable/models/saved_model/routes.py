@@ -20,7 +20,7 @@ _HARMLESS = (b"Const", b"DisableCopyOnRead", b"NoOp", *graphs.VARIABLES, *tracin
 
 
 def entries(side: Iterable[Any]) -> list[Any]:
-    """Returns a signature's inputs or outputs in our order, which is that of their names."""
+    """Return a signature's inputs or outputs in our order, which is that of their names."""
     return sorted(side, key=lambda entry: entry.name)
 
 
@@ -63,13 +63,13 @@ class Route:
         return tracing.trail(self.site.graph, frame, tensor, self._fed)
 
     def input_at(self, trail: Trail) -> int | None:
-        """Returns the position of the signature's input that the trail starts from, if any."""
+        """Return the position of the signature's input that the trail starts from, if any."""
         frame, node, _ = trail.origin
         is_outer = frame.body is self.site.graph.outer
         return self._fed.get(node.name) if is_outer and node is not None else None
 
     def feed(self, trail: Trail, constant_name: str) -> Feed | None:
-        """Returns what the trail brings. If that is a constant, it gets this name."""
+        """Return what the trail brings. If that is a constant, it gets this name."""
         position = self.input_at(trail)
         if position is not None:
             return Feed("input", position) if _is_one_cast(trail) else None
@@ -92,7 +92,7 @@ class Route:
         return Feed("weight", name)
 
     def _other_ops(self, outputs: list[bytes]) -> list[str]:
-        """Names all that runs beside the program, also what only checks or changes something."""
+        """Name all that runs beside the program, also what only checks or changes something."""
         graph = self.site.graph
         nodes = graph.outer.upstream(outputs, self._fed)
         seen: set[bytes] = set()

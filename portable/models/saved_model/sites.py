@@ -60,12 +60,12 @@ class Site(NamedTuple):
 
     @property
     def takes_sizes(self) -> bool:
-        """Says whether TensorFlow passes the sizes of dimensions as arguments."""
+        """Say whether TensorFlow passes the sizes of dimensions as arguments."""
         return bool(self.strings("dim_args_spec"))
 
     @property
     def calls_tensorflow(self) -> bool:
-        """Says whether the node lists functions of the graph for its program to call."""
+        """Say whether the node lists functions of the graph for its program to call."""
         return bool(graphs.listed(self.node, "function_list").functions)
 
 
@@ -82,7 +82,7 @@ def platform_attributes(
 
 
 def used_by(graph: Graph, signature: Any, sites: Sequence[Site]) -> list[int]:
-    """Returns the indices of the sites that a signature needs."""
+    """Return the indices of the sites that a signature needs."""
     outer = graph.outer.upstream(entry.info.tensor for entry in signature.outputs)
     holders = _holders(outer, graph.reach(outer, (), set()))
     identities = set(map(id, holders))
@@ -94,7 +94,7 @@ def in_file(file: GraphFile) -> list[Site]:
 
 
 def sites_of(meta_graphs: Sequence[Graph]) -> list[Site]:
-    """Returns the forward ones first, each under a name of its own."""
+    """Return the forward ones first, each under a name of its own."""
     found = [site for graph in meta_graphs for site in _of_graph(graph)]
     found.sort(key=lambda site: site.is_gradient)
     taken = Counter[str]()
@@ -109,7 +109,7 @@ def sites_of(meta_graphs: Sequence[Graph]) -> list[Site]:
 
 
 def _of_graph(graph: Graph) -> Iterator[Site]:
-    """Yields those of each signature, then those of other functions, then the gradients."""
+    """Yield those of each signature, then those of other functions, then the gradients."""
     seen_nodes, seen_functions = set[bytes](), set[bytes]()
     for key, signature in graph.signatures.items():
         outputs = [entry.info.tensor for entry in signature.outputs]

@@ -34,7 +34,7 @@ def read(data: bytes) -> dict[bytes, bytes]:
 
 
 def write(rows: Mapping[bytes, bytes]) -> bytes:
-    """Puts all of the rows, of which there is at least one, into one block."""
+    """Put all of the rows, of which there is at least one, into one block."""
     data = bytearray()
 
     def append(block: bytes) -> bytes:
@@ -75,7 +75,7 @@ def _rows(data: bytes) -> Iterator[tuple[bytes, bytes]]:
 
 
 def _handle(data: bytes, position: int) -> tuple[int, int, int]:
-    """Returns a block's start and size, and the position after these."""
+    """Return a block's start and size, and the position after these."""
     start, position = varints.read(data, position)
     size, position = varints.read(data, position)
     return start, size, position

@@ -46,12 +46,12 @@ def is_differentiable(name: str) -> bool:
 
 
 def stored_element(code: int) -> ir.Type | None:
-    """Returns a dtype's element type, if TensorFlow stores such elements as we do."""
+    """Return a dtype's element type, if TensorFlow stores such elements as we do."""
     return dtypes.BY_TENSORFLOW[code].element if dtype_name(code) in _LISTS else None
 
 
 def sizes_of(shape: Any, with_names: bool) -> tuple[Size, ...] | None:
-    """Returns None for an unknown rank. A dynamic size is its name, if it has one."""
+    """Return None for an unknown rank. A dynamic size is its name, if it has one."""
     if shape.unknown_rank:
         return None
     found: list[Size] = []
@@ -75,7 +75,7 @@ def _expression(name: bytes) -> str | None:
 
 
 def agree(first: Sequence[Size] | None, second: Sequence[Size] | None) -> bool:
-    """Says whether one array could have both shapes."""
+    """Say whether one array could have both shapes."""
     if first is None or second is None:
         return True
     known = [(a, b) for a, b in zip(first, second) if isinstance(a, int) and isinstance(b, int)]
@@ -94,12 +94,12 @@ def shape_of(sizes: Sequence[Size] | None, with_names: bool = False) -> Any:
 
 
 def is_array(constant: Any) -> bool:
-    """Says whether a Const node holds plain numbers."""
+    """Say whether a Const node holds plain numbers."""
     return stored_element(graphs.value(constant, "dtype").type) is not None
 
 
 def constant_array(file: GraphFile, constant: Any) -> ir.DenseAttr:
-    """Returns the value of a Const node."""
+    """Return the value of a Const node."""
     tensor = parse("Tensor", graphs.value(constant, "value").tensor)
     element = stored_element(tensor.dtype)
     shape = [dimension.size for dimension in tensor.shape.dimensions]

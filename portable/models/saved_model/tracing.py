@@ -25,7 +25,7 @@ class Frame(NamedTuple):
 
     @property
     def path(self) -> tuple[bytes, ...]:
-        """Tells frames apart."""
+        """Tell frames apart."""
         return (*self.caller.path, self.call.name) if self.caller else (self.body.name,)
 
 
@@ -38,7 +38,7 @@ class Step(NamedTuple):
 
     @property
     def key(self) -> tuple[object, ...]:
-        """Tells tensors apart."""
+        """Tell tensors apart."""
         return self.frame.path, None if self.node is None else self.node.name, self.output
 
     @property
@@ -54,14 +54,14 @@ class Trail(NamedTuple):
 
     @property
     def casts(self) -> list[int]:
-        """Returns the dtypes that it is converted to, in that order."""
+        """Return the dtypes that it is converted to, in that order."""
         nodes = [step.node for step in reversed(self.steps) if step.op == CAST]
         pairs = [(graphs.value(n, "SrcT").type, graphs.value(n, "DstT").type) for n in nodes]
         return [new for old, new in pairs if new != old]
 
     @property
     def passes_gradient(self) -> bool:
-        """Says whether a gradient flows back along it unchanged."""
+        """Say whether a gradient flows back along it unchanged."""
         return not self.casts and not any(step.op in STOPPING for step in self.steps)
 
 
@@ -106,7 +106,7 @@ def trail(graph: Graph, frame: Frame, tensor: bytes, fed: Container[bytes] = ())
 
 
 def variable_keys(graph: Graph) -> dict[bytes, bytes]:
-    """Returns, for the name of each variable's node, its key in the checkpoint."""
+    """Return, for the name of each variable's node, its key in the checkpoint."""
     keys: dict[bytes, bytes] = {}
     restored: dict[tuple[object, ...], list[bytes]] = {}
     for frame in _restoring_frames(graph):

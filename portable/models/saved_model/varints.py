@@ -4,7 +4,7 @@ _LONGEST = 10
 
 
 def read(data: bytes | memoryview, position: int) -> tuple[int, int]:
-    """Returns a number and the position after it. Raises IndexError if it has no end."""
+    """Return a number and the position after it. Raise IndexError if it has no end."""
     number = 0
     for count in range(_LONGEST):
         byte = data[position + count]

@@ -67,7 +67,7 @@ class SavedModel(Wrapper):
         self.calls = [self._call(index) for index in range(len(self.sites))]
 
     def _follow_signatures(self) -> None:
-        """Finds the route to each program of a signature, and which program is its VJP."""
+        """Find the route to each program of a signature, and which program is its VJP."""
         gradients = {id(site.node): n for n, site in enumerate(self.sites) if site.is_gradient}
         for index, site in enumerate(self.sites):
             if site.signature is not None:
@@ -209,12 +209,12 @@ class SavedModel(Wrapper):
     # How it follows its programs.
 
     def with_flag(self, name: str, value: bool | None) -> SavedModel:
-        """Sets a boolean attribute of every program's node. None removes it."""
+        """Set a boolean attribute of every program's node. None removes it."""
         new = None if value is None else {"boolean": value}
         return self._with_sites(lambda site: graphs.set_value(site.node, name, new))
 
     def with_convention(self, number: int) -> SavedModel:
-        """Changes only the number. The caller sees to it that the programs fit."""
+        """Change only the number. The caller sees to it that the programs fit."""
         new = {"integer": number}
         return self._with_sites(lambda site: graphs.set_value(site.node, "version", new))
 
@@ -276,7 +276,7 @@ class SavedModel(Wrapper):
         return made._replace(left=left)
 
     def _is_shared(self, index: int) -> bool:
-        """Says whether several signatures need one program."""
+        """Say whether several signatures need one program."""
         graph = self.sites[index].graph
         uses = [sites.used_by(graph, one, self.sites) for one in graph.signatures.values()]
         return sum(index in used for used in uses) > 1

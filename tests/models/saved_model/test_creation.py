@@ -107,6 +107,7 @@ def test_a_program_without_weights_is_one_file(tmp_path):
     assert list(graph_of(tmp_path / "m").outer.nodes) == [
         b"serving_default_a_b/_",
         b"XlaCallModule",
+        b"Identity",
     ]
 
 

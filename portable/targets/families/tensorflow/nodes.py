@@ -67,7 +67,7 @@ class Node(NamedTuple):
         return entry.string("sym_name") != "main" or visibility != "public" or has_tuples
 
     def misplaces_supplied(self) -> bool:
-        """Says whether `main` does not begin with just the arguments that TensorFlow supplies."""
+        """Say whether `main` does not begin with just the arguments that TensorFlow supplies."""
         site, inputs = self.site, self.signature.inputs
         if site.takes_sizes:
             return False
@@ -86,7 +86,7 @@ class Node(NamedTuple):
         return len(tokens) != 1 or has_index
 
     def has_other_types(self) -> bool:
-        """Says whether the node's dtypes are not those of its program."""
+        """Say whether the node's dtypes are not those of its program."""
         for name, types in (("Tin", self.signature.inputs), ("Tout", self.signature.results)):
             for code, type in zip(reversed(self.site.types(name)), reversed(types)):
                 element = type.element if isinstance(type, ir.TensorType) else None
@@ -95,7 +95,7 @@ class Node(NamedTuple):
         return False
 
     def has_other_shapes(self) -> bool:
-        """Says whether the signature asks for inputs that the program does not take."""
+        """Say whether the signature asks for inputs that the program does not take."""
         from portable.models.saved_model.tensors import agree
 
         for feed, type in zip(self.interface.feeds or (), self.signature.inputs):
