@@ -53,9 +53,12 @@ class Checkpoint:
         ]
 
     def array(self, key: bytes) -> ir.DenseAttr:
+        if key not in self._entries:
+            raise PortableError("damaged", f"the variable {messages.text(key)} is missing")
         entry, data = self._entries[key], self._checked_bytes(key)
         element = tensors.stored_element(entry.dtype)
-        assert element
+        if element is None or entry.slices or self._header.big_endian:
+            raise self._damaged(key, "is not stored as one plain array")
         shape = [dimension.size for dimension in entry.shape.dimensions]
         if min(shape, default=0) < 0 or len(data) != math.prod(shape) * ir.byte_width(element):
             raise self._damaged(key, "is not of its shape")

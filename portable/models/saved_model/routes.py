@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from portable import ir
@@ -13,6 +13,7 @@ from portable.models.saved_model import graphs, tensors, tracing
 from portable.models.saved_model.graph_file import GraphFile
 from portable.models.saved_model.sites import CALL, Site
 from portable.models.saved_model.tracing import Frame, Trail
+from portable.models.saved_model.variables import Variables
 
 Read = Callable[[], ir.DenseAttr]
 # With those that pass a tensor on, these are the ops that compute nothing of their own.
@@ -36,16 +37,9 @@ def leaves(side: Iterable[Any], with_names: bool = True) -> list[Leaf]:
 class Route:
     """`feeds` and `results` are only of use if there are no `obstacles`."""
 
-    def __init__(
-        self,
-        file: GraphFile,
-        site: Site,
-        keys: Mapping[bytes, bytes],
-        variable: Callable[[bytes], ir.DenseAttr],
-    ) -> None:
-        """`keys` pairs the variables' nodes with their keys, by which `variable` reads one."""
+    def __init__(self, file: GraphFile, site: Site, variables: Variables) -> None:
         self.site = site
-        self._file, self._keys, self._variable = file, keys, variable
+        self._file, self._variables, self._keys = file, variables, variables.keys[site.graph]
         inputs = [entry.info.tensor for entry in entries(site.signature.inputs)]
         outputs = [entry.info.tensor for entry in entries(site.signature.outputs)]
         self._fed = {graphs.node_name(tensor): position for position, tensor in enumerate(inputs)}
@@ -81,7 +75,7 @@ class Route:
             self.derived[name] = read
         elif trail.origin.op and frame.body is self.site.graph.outer and node.name in self._keys:
             name = messages.text(self._keys[node.name])
-            read = functools.partial(self._variable, self._keys[node.name])
+            read = functools.partial(self._variables.read, self._keys[node.name])
         else:
             return None
         if not _is_one_cast(trail):

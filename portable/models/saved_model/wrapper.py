@@ -2,36 +2,31 @@
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Callable, Collection, Sequence
 
 from portable import ir, limits
 from portable.errors import PortableError
 from portable.formats.flatbuffer import Blob
 from portable.ir.entry import signature_of
-from portable.lazy import cached
-from portable.models import facts, messages
+from portable.models import facts
 from portable.models.facts import Fact
 from portable.models.interface import Interface
 from portable.models.saved_model import (
-    DEBUG_INFO,
-    FINGERPRINT,
-    GRAPH,
+    building,
     graphs,
     interfaces,
     new_folder,
-    own_files,
     routes,
     sites,
     stripping,
-    tracing,
 )
-from portable.models.saved_model.checkpoint import INDEX, Checkpoint
 from portable.models.saved_model.gradients import Vjp, vjp_of
 from portable.models.saved_model.graph_file import GraphFile
 from portable.models.saved_model.graphs import Graph
+from portable.models.saved_model.layout import DEBUG_INFO, FINGERPRINT, GRAPH, own_files
 from portable.models.saved_model.routes import Route
 from portable.models.saved_model.sites import Site
+from portable.models.saved_model.variables import Variables
 from portable.models.wrapper import Call, Created, Weights, Wrapper
 from portable.storage import Folder, Pieces
 
@@ -60,7 +55,7 @@ class SavedModel(Wrapper):
         limits.PROGRAMS.check(len(self.sites))
         self.version = file.message.schema_version
 
-        self._keys = {graph: tracing.variable_keys(graph) for graph in self._graphs}
+        self._variables = Variables(self._graphs, folder)
         self._routes: dict[int, Route] = {}
         self._vjps: dict[int, tuple[int, Vjp]] = {}
         self._follow_signatures()
@@ -71,7 +66,7 @@ class SavedModel(Wrapper):
         gradients = {id(site.node): n for n, site in enumerate(self.sites) if site.is_gradient}
         for index, site in enumerate(self.sites):
             if site.signature is not None:
-                route = Route(self._file, site, self._keys[site.graph], self._variable)
+                route = Route(self._file, site, self._variables)
                 self._routes[index] = route
                 vjp = vjp_of(route) if gradients and not route.obstacles else None
                 if vjp and id(vjp.node) in gradients:
@@ -153,20 +148,11 @@ class SavedModel(Wrapper):
 
     # Its weights.
 
-    @cached
-    def _checkpoint(self) -> Checkpoint:
-        return Checkpoint(self.folder)
-
-    def _variable(self, key: bytes) -> ir.DenseAttr:
-        return self._checkpoint.array(key)
-
     def weight_files(self) -> list[str]:
         return self.folder.names("assets/") + self.folder.names("variables/")
 
     def tensors(self) -> Weights:
-        found: dict[str, Callable[[], ir.DenseAttr]] = {}
-        for key in self._checkpoint.arrays() if self.folder.has(INDEX) else ():
-            found[messages.text(key)] = functools.partial(self._variable, key)
+        found = dict(self._variables.readers())
         for route in self._routes.values():
             found |= route.derived
         return found
@@ -177,34 +163,14 @@ class SavedModel(Wrapper):
         interfaces.check(self.sites[index], signature_of(program))
 
     def verify(self, programs: Sequence[ir.Program]) -> None:
-        if not self._has_stored_variables or self._missing_variables():
-            return
-        for graph, keys in self._keys.items():
-            for name, key in keys.items():
-                if name in graph.outer.nodes:
-                    self._checkpoint.check_fit(key, graph.outer.nodes[name])
-        self._checkpoint.verify()
+        self._variables.verify()
 
     def missing(self, programs: Sequence[ir.Program]) -> list[str]:
         absent = []
         for name in graphs.assets(self._file.message):
             if not self.folder.has(name) and not self.folder.has_folder(f"{name}/"):
                 absent.append(name)
-        return self._missing_variables() + absent
-
-    @property
-    def _has_stored_variables(self) -> bool:
-        return self.folder.has(INDEX) and not isinstance(self.folder, new_folder.NewFolder)
-
-    def _missing_variables(self) -> list[str]:
-        if not self._has_stored_variables:
-            is_needed = any(graph.has_op(b"RestoreV2") for graph in self._graphs)
-            return [INDEX] if is_needed and not self.folder.has(INDEX) else []
-        absent = [name for name in self._checkpoint.files() if not self.folder.has(name)]
-        for keys in self._keys.values():
-            unknown = [key for key in keys.values() if key not in self._checkpoint]
-            absent += [f"the variable {messages.text(key)}" for key in unknown]
-        return absent
+        return self._variables.missing() + absent
 
     # How it follows its programs.
 
@@ -255,6 +221,8 @@ class SavedModel(Wrapper):
                 continue
             if interface.feeds is None or interface.feeds != self.interface(program, index).feeds:
                 return None
+            constraints = building.strings(interface.constraints) if interface.constraints else None
+            graphs.set_value(copy.sites[index].node, sites.CONSTRAINTS, constraints)
             if index in copy._routes:
                 if self._is_shared(index):
                     return None
@@ -263,11 +231,9 @@ class SavedModel(Wrapper):
 
     def recreated(self, interfaces: Sequence[Interface], programs: Sequence[ir.Program]) -> Created:
         """The new graph keeps the names by which a server finds the signature."""
-        from portable.models.saved_model.creation import create
-
         site = self.sites[0]
         name = graphs.DEFAULT_SIGNATURE if site.signature is None else site.name.encode()
-        made = create(interfaces, programs, self.tensors(), name, site.graph.tags)
+        made = created(interfaces, programs, self.tensors(), name, site.graph.tags)
         left = list(made.left)
         if objects := site.graph.object_names():
             left.append(f"the loaded model's Python attributes ({', '.join(objects)})")
@@ -320,6 +286,19 @@ class SavedModel(Wrapper):
             graphs.set_value(site.node, "module", {})
             values.append(site.value("module"))
         return file.encode(zip(values, modules, strict=True))
+
+
+def created(
+    interfaces: Sequence[Interface],
+    programs: Sequence[ir.Program],
+    weights: Weights,
+    signature_name: bytes = graphs.DEFAULT_SIGNATURE,
+    tags: Sequence[bytes] = (b"serve",),
+) -> Created:
+    from portable.models.saved_model.creation.graph import create
+
+    new = create(interfaces, programs, weights, signature_name, tags)
+    return Created(SavedModel(new.file, new.folder, is_edited=True), new.programs, new.left)
 
 
 def _is_same(module: Blob, stored: memoryview) -> bool:

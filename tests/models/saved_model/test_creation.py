@@ -115,3 +115,9 @@ def test_a_program_without_weights_is_one_file(tmp_path):
 def test_a_type_that_tensorflow_cannot_pass_is_refused(tmp_path, element, name):
     arguments = identity(element), tmp_path / "m"
     assert name in refusal("unrepresentable", portable.convert, *arguments, format="savedmodel")
+
+
+def test_refining_settles_the_constraints(served):
+    static = portable.refine(portable.load(served), sizes={"b": 4})._model
+    assert [leaf.shape for leaf in static.interface.outputs] == [(8,), (4, 100)]
+    assert not static.interface.constraints

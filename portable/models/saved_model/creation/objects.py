@@ -8,7 +8,7 @@ from typing import Any
 from portable.models import messages
 from portable.models.saved_model import graphs
 from portable.models.saved_model.building import FunctionBuilder, Tensor, Type
-from portable.models.saved_model.new_checkpoint import Variable
+from portable.models.saved_model.creation.checkpoint import Variable
 
 Nest = dict[str, Any]
 """The fields of a nest of tensors' types."""

@@ -14,7 +14,7 @@ from portable.models.dtypes import Dtype
 from portable.models.interface import Feed, Interface, Leaf
 from portable.models.saved_model import building, tensors
 from portable.models.saved_model.building import Builder, Tensor, Type
-from portable.models.saved_model.new_checkpoint import Variable
+from portable.models.saved_model.creation.checkpoint import Variable
 from portable.models.saved_model.sites import CALL, CONSTRAINTS, platform_attributes
 from portable.models.weights import as_arguments
 from portable.models.wrapper import Weights
@@ -73,11 +73,10 @@ class NewProgram(NamedTuple):
             attributes[CONSTRAINTS] = building.strings(self.interface.constraints)
         results = builder.add(CALL.decode(), operands, types, "", **attributes)
         outputs = []
-        for result, type in zip(self.interface.results, self.output_types):
+        for result, wanted in zip(self.interface.results, self.output_types):
+            output = builder.cast(results[result - tokens], wanted.dtype)
             # TFLite's converter fails where the node's own result is returned.
-            outputs.append(
-                builder.unary("Identity", builder.cast(results[result - tokens], type.dtype))
-            )
+            outputs.append(builder.unary("Identity", output))
         return outputs
 
 

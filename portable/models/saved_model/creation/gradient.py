@@ -13,9 +13,9 @@ from typing import Any
 from portable.models import messages
 from portable.models.saved_model import building, gradients, tensors
 from portable.models.saved_model.building import Builder, FunctionBuilder, Tensor, Type
-from portable.models.saved_model.new_checkpoint import Variable
-from portable.models.saved_model.new_objects import NewObjects, dictionary_of, nest_of
-from portable.models.saved_model.new_programs import NewProgram
+from portable.models.saved_model.creation.checkpoint import Variable
+from portable.models.saved_model.creation.objects import NewObjects, dictionary_of, nest_of
+from portable.models.saved_model.creation.programs import NewProgram
 
 _LABEL = b"StableHloGradient"
 

@@ -1,40 +1,47 @@
-"""Creates a SavedModel around a program.
+"""The graph of a new SavedModel.
 
-The graph is in TensorFlow 1's style, which both a Session and `tf.saved_model.load` take: a
+It is in TensorFlow 1's style, which both a Session and `tf.saved_model.load` take: a
 placeholder for each input, a variable for each weight, and one node that holds the program.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from portable import ir
 from portable.errors import PortableError
 from portable.models import dtypes, messages, trees
 from portable.models.interface import Interface
-from portable.models.saved_model import building, graphs, new_programs, tensors
+from portable.models.saved_model import building, tensors
 from portable.models.saved_model.building import Builder, Tensor, Type
+from portable.models.saved_model.creation.checkpoint import NewCheckpoint, Variable
+from portable.models.saved_model.creation.gradient import NewGradient
+from portable.models.saved_model.creation.programs import with_variables
 from portable.models.saved_model.graph_file import GraphFile
-from portable.models.saved_model.new_checkpoint import NewCheckpoint, Variable
 from portable.models.saved_model.new_folder import NewFolder
-from portable.models.saved_model.new_gradient import NewGradient
-from portable.models.saved_model.wrapper import SavedModel
-from portable.models.wrapper import Created, Weights
+from portable.models.wrapper import Weights
+
+
+class NewModel(NamedTuple):
+    file: GraphFile
+    folder: NewFolder
+    programs: list[ir.Program]
+    left: list[str]
 
 
 def create(
     interfaces: Sequence[Interface],
     programs: Sequence[ir.Program],
     weights: Weights,
-    signature_name: bytes = graphs.DEFAULT_SIGNATURE,
-    tags: Sequence[bytes] = (b"serve",),
-) -> Created:
+    signature_name: bytes,
+    tags: Sequence[bytes],
+) -> NewModel:
     """It holds the function and its first VJP."""
     interface = interfaces[0]
     if not interface.outputs:
         raise PortableError("unrepresentable", "a SavedModel needs a program that has a result")
-    made, variables = new_programs.with_variables(interfaces[:2], programs[:2], weights)
+    made, variables = with_variables(interfaces[:2], programs[:2], weights)
     main = made[0]
     input_keys, output_keys = interface.keys()
 
@@ -63,8 +70,8 @@ def create(
 
     encoded = messages.encode("SavedModel", schema_version=1, meta_graphs=[meta])
     folder = NewFolder(NewCheckpoint(variables, stored_objects).files())
-    wrapper = SavedModel(GraphFile.read(memoryview(encoded)), folder, is_edited=True)
-    return Created(wrapper, [new.program for new in made], _left_behind(interface))
+    file = GraphFile.read(memoryview(encoded))
+    return NewModel(file, folder, [new.program for new in made], _left_behind(interface))
 
 
 def _add_variables(graph: Builder, meta: Any, variables: Sequence[Variable]) -> dict[str, Tensor]:

@@ -1,0 +1,1 @@
+"""Creates a SavedModel around a program of any other kind of model."""
