@@ -1,39 +1,38 @@
 """Probes of the ways to store a program that a release's version of StableHLO does not promise."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from portable import versions, vhlo
-from portable.formats import bytecode
+from portable.formats import bytecode, text
+from portable.formats.bytecode.codes import RANGE_LOCATIONS
 from portable.targets.features import Feature
 from portable.targets.release import Release
 from portable.targets.survey.probe import Probe, artifact
 from portable.targets.survey.probes import snippets
-from portable.versions import Version
 
-_NEWER_CONTAINER = Version(1, 9, 0)
+_WITH_A_RANGE = """func.func @main(%x: tensor<f32>) -> tensor<f32> {
+  %0 = stablehlo.negate %x : tensor<f32> loc("model.py":1:2 to 3:4)
+  return %0 : tensor<f32>
+}"""
 
 
 def probes() -> Iterator[Probe]:
-    # These ops have attributes of many kinds, which is where encodings differ.
+    # These ops have attributes of many kinds, which is where plain bytecode has changed.
     source = Path(__file__).with_name("indexing.mlir").read_text(encoding="utf-8")
-    rich = replace(next(snippets.together("", snippets.read(source))), parts=())
+    rich = next(snippets.together("", snippets.read(source)))
 
     def unversioned(release: Release) -> bytes:
         plain = vhlo.Versioned.of(rich.program)
         return b"".join(bytecode.write(plain, versions.CURRENT, "stablehlo-portable"))
 
-    about = Feature("encoding", "unversioned")
-    yield _stored(rich, about, written=unversioned, options={"is_bare": True})
+    about, bare = Feature("encoding", "unversioned"), {"is_bare": True}
+    yield Probe(about.key, about, "", rich.inputs, rich.expected, options=bare, written=unversioned)
 
-    body = "%0 = stablehlo.add %x, %y : !V\nreturn %0 : !V\n"
-    about = Feature("encoding", "bytecode", str(_NEWER_CONTAINER))
-    plain = snippets.Snippet(about, body).probe()
-    yield _stored(plain, about, written=lambda _: artifact(plain.program, _NEWER_CONTAINER))
+    def with_a_range(release: Release) -> bytes:
+        return artifact(text.parse(_WITH_A_RANGE, "probe"), RANGE_LOCATIONS)
 
-
-def _stored(probe: Probe, about: Feature, **changes: object) -> Probe:
-    """Without a source, its fate says nothing about the program's ops."""
-    fields = {"name": about.key, "about": about, "source": "", "outputs": probe.expected}
-    return replace(probe, **fields, **changes)  # type: ignore[arg-type]
+    about, x = Feature("encoding", "bytecode", str(RANGE_LOCATIONS)), np.array(2, "f4")
+    yield Probe(about.key, about, "", [x], [np.array(-x)], written=with_a_range)

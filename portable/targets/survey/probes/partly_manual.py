@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-import numpy as np
-
 from portable.targets.features import PARTLY_MANUAL, Feature
 from portable.targets.survey.probe import Probe
 from portable.targets.survey.probes.snippets import Snippet
@@ -34,6 +32,11 @@ sdy.mesh @mesh = <["x"=2, "y"=2]>
 _CHANNEL = "channel_handle = #stablehlo.channel_handle<handle = 1, type = 0>"
 _GROUPS = f"{_CHANNEL}, replica_groups = dense<[[0, 2], [1, 3]]> : tensor<2x2xi64>"
 _PAIRS = "source_target_pairs = dense<[[0, 2], [2, 0], [1, 3], [3, 1]]> : tensor<4x2xi64>"
+_SUM = f"""%done = "stablehlo.all_reduce"(%half) ({{
+^bb0(%a: !S, %b: !S):
+  %c = stablehlo.add %a, %b : !S
+  stablehlo.return %c : !S
+}}) {{{_GROUPS}, use_global_device_ids}} : (!H) -> !H"""
 # What each does to a half of the matrix, and the rows that the whole then has.
 _COLLECTIVES = {
     "all_gather": (
@@ -55,9 +58,9 @@ _COLLECTIVES = {
 
 
 def probes() -> Iterator[Probe]:
-    plain = _probe(PARTLY_MANUAL, _IN_HLO, "%done = stablehlo.negate %half : !H")
+    plain = _probe(PARTLY_MANUAL, _IN_HLO, _SUM)
     (matrix,) = plain.inputs
-    yield replace(plain, outputs=[np.negative(matrix)])
+    yield replace(plain, outputs=[matrix + matrix[[2, 3, 0, 1]]])
     for name, (body, rows) in _COLLECTIVES.items():
         for trait, form in (("some_axes_manual", _IN_HLO), ("some_sdy_axes_manual", _IN_SHARDY)):
             about = Feature("op", f"stablehlo.{name}", trait)
