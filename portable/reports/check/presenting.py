@@ -82,8 +82,11 @@ def _row(file: FileCheck, verbose: bool, names_target: bool) -> Row:
 def _platforms(file: FileCheck) -> str:
     if not file.ok or not file.platforms:
         return ""
-    untried = ", ".join(file.untried_platforms)
-    caveat = f"; {untried} judged but never tried" if untried else ""
+    caveat = ""
+    if file.untried_platforms == file.platforms:
+        caveat = ", judged but never tried"
+    elif file.untried_platforms:
+        caveat = f"; {', '.join(file.untried_platforms)} judged but never tried"
     return f"  (for {', '.join(file.platforms)}{caveat})"
 
 

@@ -51,7 +51,10 @@ def lacks(wrapper: JaxExport, release: Release) -> Iterator[Lack]:
 def fitted(
     wrapper: JaxExport, releases: Sequence[Release], programs: Sequence[ir.Program]
 ) -> JaxExport:
-    """Return it in the oldest release's own version, with the fields that the others need too."""
+    """Return it in the oldest release's own version, with the fields that the others need too.
+
+    An older release skips a later one's fields, so those stay, and the file does not expire.
+    """
 
     def all_read(feature: Feature) -> bool:
         return all(release.runs(feature.key) for release in releases)
@@ -68,9 +71,9 @@ def fitted(
     layout = old._replace(
         number=releases[0].facts["wrapper_version"],
         short_devices=not all_read(LONG_COUNT),
-        long_devices=some_read(LONG_COUNT),
+        long_devices=True,
         hlo_shardings=not all_read(NAMED_SHARDINGS),
-        named_shardings=some_read(NAMED_SHARDINGS),
+        named_shardings=old.named_shardings or some_read(NAMED_SHARDINGS),
         tables=all_read(TABLES),
     )
     try:
