@@ -143,7 +143,8 @@ def _finished(program: ir.Program, entry: ir.Op, form: ir.Form, body: ir.Region)
 
 def _made_inside(value: ir.DenseAttr | None, location: ir.Location) -> ir.Op:
     if value is None:
-        return ir.make_op("stablehlo.after_all", ir.NO_ATTRIBUTES, (), [ir.TOKEN], (), location)
+        # TensorFlow 2.16 refuses an `after_all` without operands.
+        return ir.make_op("stablehlo.create_token", ir.NO_ATTRIBUTES, (), [ir.TOKEN], (), location)
     attributes = ir.DictAttr({"value": value})
     return ir.make_op("stablehlo.constant", attributes, (), [value.type], (), location)
 

@@ -134,6 +134,15 @@ def test_missing_weights_are_refused(tmp_path):
     assert "missing" in refusal("damaged", as_export, tmp_path / "linear")
 
 
+def test_a_token_is_made_inside_as_old_runtimes_take_it():
+    source = """func.func @main(%t: !stablehlo.token, %x: tensor<f32>) -> !stablehlo.token {
+      %u = "stablehlo.outfeed"(%x, %t) : (tensor<f32>, !stablehlo.token) -> !stablehlo.token
+      return %u : !stablehlo.token
+    }"""
+    counts = portable.inspect(portable.Module(as_export(source)[0])).op_counts
+    assert {"stablehlo.create_token", "stablehlo.outfeed"} <= counts.keys()
+
+
 def test_a_named_program_goes_without_its_gradients():
     model, left = as_export(NESTED, program="main")
     assert model.wrapper.exports == models.read(NESTED).wrapper.exports[:1]
