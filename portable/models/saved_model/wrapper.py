@@ -134,7 +134,8 @@ class SavedModel(Wrapper):
         return found
 
     def extras(self) -> list[str]:
-        return ["the signatures", *self._assets_in_words()]
+        around = [name for route in self._routes.values() for name in route.obstacles]
+        return ["the signatures", *dict.fromkeys(around), *self._assets_in_words()]
 
     def beyond_interface(self) -> list[str]:
         names = [name for graph in self._graphs for name in graph.signatures]

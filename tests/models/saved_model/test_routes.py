@@ -83,6 +83,7 @@ def test_what_else_the_graph_does_is_named(tmp_path, build, words):
     y = build(graph, x)
     model = models.read(save(tmp_path, graph, serving_default=(x, y)))
     assert words in refusal("unrepresentable", model.traced, 0)
+    assert any(words in name for name in model.alone(model.names[0])[1])
 
 
 def test_signatures_that_share_a_program_are_all_listed(tmp_path):
