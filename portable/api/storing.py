@@ -26,7 +26,7 @@ def store(
 
     The result is no more public than that, or than the files in `also_read`.
     """
-    source = origin.wrapper.folder
+    source = _stored_folder(origin)
     own_files = _own_files(source)
     read = [origin.place, *map(storage.path_of, also_read)]
     statuses = [permissions.status_of(places.without_file_scheme(path)) for path in read]
@@ -39,6 +39,12 @@ def store(
     if source:
         _refuse_part(destination, source, own_files)
     storage.write(destination, output, origin.place, privacy)
+
+
+def _stored_folder(model: Model) -> Folder | None:
+    """A wrapper that `bind` or `refine` made anew has a folder that lies nowhere yet."""
+    folder = model.wrapper.folder
+    return folder if folder and folder.place else None
 
 
 def _own_files(folder: Folder | None) -> list[str]:
@@ -67,7 +73,7 @@ def _store_folder(
 ) -> None:
     from portable.storage import replacement
 
-    source = origin.wrapper.folder
+    source = _stored_folder(origin)
     path = replacement.local_path(destination)
     if path and storage.base_name(path) == KINDS[format].marker:
         path = os.path.dirname(path) or os.curdir

@@ -36,4 +36,4 @@ def model_fingerprint(model: Model, known: Mapping[ir.Program, str]) -> str:
         "weights": file_digests(model.wrapper),
     }
     spelled = json.dumps(parts, sort_keys=True, separators=(",", ":"))
-    return f"model1:{hashlib.sha256(spelled.encode()).hexdigest()}"
+    return f"{model.wrapper.fingerprint_prefix}:{hashlib.sha256(spelled.encode()).hexdigest()}"

@@ -43,6 +43,8 @@ class Wrapper:
     folder: Folder | None = None
     reads_text = False
     """Whether its framework also loads a program that is stored as text."""
+    fingerprint_prefix = "model1"
+    """It is another where the first scheme gave one value to models that differ."""
 
     # What it says.
 

@@ -95,7 +95,7 @@ class Inspection:
     """Where the bytes go."""
     metadata: dict[str, Any] | None = None
     fingerprint: str | None = None
-    """None for a remote artifact with weights, which are not fetched."""
+    """It is None where the weights are elided, or remote and so not fetched."""
     error: Problem | None = None
     interface: Interface | None = None
     """None for a bare program."""
@@ -274,11 +274,13 @@ def _describe_programs(model: models.Model, found: dict[str, Any], is_whole: boo
     found["programs"], required, calls = [], [], Counter[str]()
     for name, member in zip(model.names, model.members):
         program, target = member.program, member.stored.target
-        own = vhlo.requirements(program)
+        lowering = vhlo.Lowering(program)
+        own = lowering.requirements
         required += own
         calls.update(contents.custom_calls(program))
         lowest = _lowest(own)
-        fingerprint = shlo.fingerprint(program) if lowest and is_whole else None
+        is_known = lowest and is_whole and not lowering.elided
+        fingerprint = shlo.fingerprint(program) if is_known else None
         found.setdefault("fingerprint", fingerprint)
         row = Program(name, str(target) if target else None, lowest, fingerprint)
         found["programs"].append(row)

@@ -4,6 +4,7 @@ import io
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import portable
@@ -82,3 +83,12 @@ def test_text_is_written_for_the_one_month_window_or_the_lowest_above(command, p
 def test_a_new_wrapper_is_for_a_version_that_its_runtime_reads(tmp_path):
     portable.convert(EXPORT, tmp_path / "served", format="savedmodel", expand=True)
     assert portable.check(tmp_path / "served", "tensorflow==2.22")
+
+
+def test_a_bound_saved_model_is_saved_from_python(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    source = unary("stablehlo.add %w, %x : tensor<4xf32>").replace("(%x", "(%w: tensor<4xf32>, %x")
+    portable.save(source, "whole", "tensorflow==2.16", input_names=["w", "x"])
+    bound = portable.bind(portable.load("whole"), {"w": np.ones(4, "f4")})
+    portable.save(bound, "bound", "tensorflow==2.16")
+    assert [leaf.name for leaf in portable.inspect("bound").interface.inputs] == ["x"]

@@ -113,6 +113,10 @@ def dictionary_folder(tmp_path):
     return tmp_path / "m"
 
 
+def test_a_folder_with_an_unused_leaf_has_a_fingerprint_of_the_second_scheme(dictionary_folder):
+    assert portable.inspect(dictionary_folder).model_fingerprint.startswith("model2:")
+
+
 def test_torch_s_keys_stay_with_their_arrays(dictionary_folder):
     x, y = np.float32([1, 2]), np.float32([10, 30])
     assert portable.interpret(portable.load(dictionary_folder), [y, x, x])[0].tolist() == [9, 28]

@@ -86,3 +86,9 @@ def test_running_an_endless_loop_is_refused(monkeypatch):
         "tensor<i1>",
     ).encode()
     assert "portable run" in refusal("limit", portable.diff, endless, endless, run=True)
+
+
+def test_elided_weights_have_no_fingerprint():
+    source = unary("stablehlo.constant dense_resource<__elided__> : tensor<4xf32>")
+    found = portable.inspect(source.encode())
+    assert (found.fingerprint, found.model_fingerprint) == (None, None)

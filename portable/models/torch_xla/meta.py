@@ -16,7 +16,7 @@ from portable.storage.folders import is_member_name
 
 _KINDS = {None: trees.LEAF, "builtins.tuple": trees.TUPLE, "builtins.list": trees.LIST}
 _KINDS |= dict.fromkeys(("builtins.dict", "collections.OrderedDict"), trees.DICT)
-_UNUSED = Leaf("", None, "any")
+UNUSED = Leaf("", None, "any")
 
 
 def damaged(reason: str) -> PortableError:
@@ -65,7 +65,7 @@ def _inputs(described: Sequence[tuple[Feed, Leaf]], tree: Tree | None) -> list[L
     count = max(len(placed), tree.leaf_count if tree else 0)
     if max(placed, default=-1) >= count:
         raise LookupError(count)
-    return [placed.get(position, _UNUSED) for position in range(count)]
+    return [placed.get(position, UNUSED) for position in range(count)]
 
 
 def _feed(location: Any) -> Feed:
