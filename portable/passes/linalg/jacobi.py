@@ -20,12 +20,12 @@ from portable.passes.linalg.matrices import (
     filling,
     identity,
     is_one_panel,
+    modulus,
     norm,
     padded,
     rows,
     scale_for,
     squared,
-    times,
 )
 from portable.passes.tensor import (
     Size,
@@ -60,13 +60,13 @@ class _Rotation(NamedTuple):
     """The row's diagonal entry grows by this much."""
 
     def change(self, x: Tensor) -> Tensor:
-        return -(times(x, self.versine[..., None]) + self.sine[..., None] * take(x, self.partner))
+        return -(x * self.versine[..., None] + self.sine[..., None] * take(x, self.partner))
 
 
 def _is_coupled(entry: Tensor, own: Tensor, other: Tensor, tolerance: float) -> Tensor:
     """Tell whether an entry counts beside the diagonal entries of its row and its column."""
     floor = 1 / (entry.largest * entry.epsilon)
-    return abs(entry) > sqrt(abs(own)) * sqrt(abs(other)) * tolerance + floor
+    return modulus(entry) > sqrt(abs(own)) * sqrt(abs(other)) * tolerance + floor
 
 
 def _rotation(partner: Tensor, own: Tensor, entry: Tensor) -> _Rotation:
@@ -76,7 +76,9 @@ def _rotation(partner: Tensor, own: Tensor, entry: Tensor) -> _Rotation:
     entry = where(is_first, entry, take(entry, partner).conj())  # Both rows must round alike.
     half_gap = (other - own) * 0.5
     is_lower = (half_gap > 0) | half_gap.eq(0) & is_first
-    tangent = where(is_lower, entry, -entry) / (abs(half_gap) + hypot(abs(half_gap), abs(entry)))
+    tangent = where(is_lower, entry, -entry) / (
+        abs(half_gap) + hypot(abs(half_gap), modulus(entry))
+    )
     tangent = where(i.ne(partner) & _is_coupled(entry, own, other, own.epsilon / 2), tangent, 0)
     secant = sqrt(1 + squared(tangent))
     versine = squared(tangent) / (secant * (1 + secant))
@@ -179,13 +181,13 @@ def eigh(a: Tensor, ordered: bool) -> tuple[Tensor, Tensor]:
     n = a.shape[-1]
     scale = scale_for(a, (-2, -1), _power_of_two(a.largest) / _HEADROOM)
     more = 0 if is_one_panel(n) else filling(n)
-    a = padded(times(a, scale), more, more)
+    a = padded(a * scale, more, more)
     a, vh = _until_diagonal(lambda a: a, sweep, a, identity(a, *a.shape[-2:]))
-    values, vh = diagonal(a).real[..., :n], vh[..., :n, :n]
+    values = diagonal(a).real[..., :n]
     if ordered:
         values, order = sort(values, iota(a.b, values.shape, -1))
         vh = take(vh, order)
-    return values / scale[..., 0], vh.H
+    return values / scale[..., 0], vh[..., :n, :n].H
 
 
 def orthogonal_rows(a: Tensor, with_turns: bool) -> tuple[Tensor, Tensor, Tensor | None]:
@@ -203,9 +205,8 @@ def orthogonal_rows(a: Tensor, with_turns: bool) -> tuple[Tensor, Tensor, Tensor
 
     m = a.shape[-2]
     scale = scale_for(a, (-2, -1), _power_of_two(math.sqrt(a.largest / _HEADROOM)))
-    start = [times(a, scale), identity(a, m, m)] if with_turns else [times(a, scale)]
+    start = [a * scale, identity(a, m, m)] if with_turns else [a * scale]
     start = [padded(x, 0 if is_one_panel(m) else filling(m), 0) for x in start]
-    finished = _until_diagonal(gram, lambda *state: _sweep(play, *state), *start)
-    x, *turns = [x[..., :m, :] for x in finished]
-    negated, order = sort(-norm(x, -1)[..., 0], iota(a.b, x.shape[:-1], -1))
+    x, *turns = _until_diagonal(gram, lambda *state: _sweep(play, *state), *start)
+    negated, order = sort(-norm(x, -1)[..., :m, 0], iota(a.b, a.shape[:-1], -1))
     return abs(negated) / scale[..., 0], take(x, order), take(turns[0], order) if turns else None

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from portable import ir
+from portable.passes.chlo.elementary import hypot
 from portable.passes.tensor import (
     Size,
     Tensor,
@@ -13,7 +14,6 @@ from portable.passes.tensor import (
     fori,
     full,
     iota,
-    make_complex,
     maximum,
     pad,
     smaller,
@@ -63,9 +63,9 @@ def squared(x: Tensor) -> Tensor:
     return real * real + imaginary * imaginary if x.is_complex else x * x
 
 
-def times(x: Tensor, factor: Tensor) -> Tensor:
-    """Multiply by a real factor, exactly if it is a power of two."""
-    return make_complex(x.real * factor, x.imag * factor) if x.is_complex else x * factor
+def modulus(x: Tensor) -> Tensor:
+    """Some runtimes' `abs` of a complex number overflows."""
+    return hypot(abs(x.real), abs(x.imag)) if x.is_complex else abs(x)
 
 
 def scale_for(x: Tensor, axes: int | Sequence[int], wanted: float = 1) -> Tensor:
@@ -84,7 +84,7 @@ def scale_for(x: Tensor, axes: int | Sequence[int], wanted: float = 1) -> Tensor
 def norm(x: Tensor, axis: int) -> Tensor:
     """Give the Euclidean length, with `axis` kept. No square overflows or vanishes."""
     scale = scale_for(x, axis)
-    return sqrt(squared(times(x, scale)).sum(axis, keepdims=True)) / scale
+    return sqrt(squared(x * scale).sum(axis, keepdims=True)) / scale
 
 
 def with_nan(x: Tensor, is_lost: Tensor) -> Tensor:

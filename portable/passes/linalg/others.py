@@ -10,7 +10,6 @@ from portable.opset.library_decoder import Misread
 from portable.passes import matching
 from portable.passes.chlo import gamma_functions
 from portable.passes.linalg.calls import Call, Results
-from portable.passes.linalg.matrices import times
 from portable.passes.tensor import Tensor, full
 
 _ROTATIONS = ((13, 15, 26, 6), (17, 29, 16, 24))
@@ -59,10 +58,10 @@ def fft(call: Call) -> Results | None:
     # StableHLO's inverse transforms divide by their length, and the library's only by `scale`.
     undone = math.prod(lengths) if how.kind.startswith("I") else 1
     if how.scale is None:
-        return {"x": times(y, call.operands["scale"].reshape().to(y.real_element) * undone)}
+        return {"x": y * (call.operands["scale"].reshape().to(y.real_element) * undone)}
     if math.isclose(how.scale * undone, 1, rel_tol=1e-14):
         return {"x": y}
-    return {"x": times(y, full(x.b, [], how.scale * undone, y.real_element))}
+    return {"x": y * full(x.b, [], how.scale * undone, y.real_element)}
 
 
 ROUTINES: dict[str, Callable[[Call], Results | None]] = {

@@ -22,12 +22,18 @@ def solve(a: Tensor, b: Tensor, left: bool, lower: bool, unit: bool) -> Tensor:
     """Find the `x` of `a x = b`, or of `x a = b`. With `unit`, the diagonal counts as ones."""
     if not left:
         return solve(a.T, b.T, True, not lower, unit).T
-    if not lower:
-        return solve(a[..., ::-1, ::-1], b[..., ::-1, :], True, True, unit)[..., ::-1, :]
-    if is_one_panel(a.shape[-1]):
-        return substitute(a, b, unit)
-
     n = a.shape[-1]
+    if lower:
+        return _forward(a, b, unit)[..., :n, :]
+    x = _forward(a[..., ::-1, ::-1], b[..., ::-1, :], unit)
+    return x[..., ::-1, :][..., x.shape[-2] - n :, :]
+
+
+def _forward(a: Tensor, b: Tensor, unit: bool) -> Tensor:
+    """Solve a lower triangular system. The result may end with rows of padding."""
+    n = a.shape[-1]
+    if is_one_panel(n):
+        return substitute(a, b, unit)
     a, b = padded(a, filling(n), filling(n)), padded(b, filling(n), 0)
 
     def solve_panel(start: Tensor, x: Tensor) -> list[Tensor]:
@@ -36,8 +42,7 @@ def solve(a: Tensor, b: Tensor, left: bool, lower: bool, unit: bool) -> Tensor:
         solved = substitute(a[..., panel, panel], b[..., panel, :] - known, unit)
         return [x.at[..., panel, :].set(solved)]
 
-    (x,) = for_each_panel(n, solve_panel, b.like(0))
-    return x[..., :n, :]
+    return for_each_panel(n, solve_panel, b.like(0))[0]
 
 
 def substitute(lower: Tensor, b: Tensor, unit: bool) -> Tensor:

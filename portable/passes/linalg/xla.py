@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from portable.passes.linalg.calls import custom_call
-from portable.passes.linalg.matrices import columns, rows, scale_for, times, with_nan
+from portable.passes.linalg.matrices import columns, rows, scale_for, with_nan
 from portable.passes.tensor import Tensor, is_finite, smaller, where
 
 QR, Q_PRODUCT = "Qr", "ProductOfElementaryHouseholderReflectors"
@@ -22,9 +22,9 @@ def qr(a: Tensor) -> tuple[Tensor, Tensor]:
     a = where(is_bad[..., None, :], 0, a)
     scale = scale_for(a, -2)
     results = [(a.shape, a.element), ([*batch, smaller(m, n)], a.element)]
-    packed, taus = custom_call(QR, [times(a, scale)], results)
+    packed, taus = custom_call(QR, [a * scale], results)
     # Scaling a column scales its part of R, and changes no reflection.
-    packed = where(rows(a) <= columns(a), times(packed, 1 / scale), packed)
+    packed = where(rows(a) <= columns(a), packed / scale, packed)
 
     # A real matrix's last row needs no reflection.
     first = _first(is_bad if a.is_complex else is_bad & (columns(a) < m - 1))

@@ -8,6 +8,7 @@ from portable import ir
 from portable.passes import shapes
 from portable.passes.rules import Builder
 from portable.passes.tensor.core import Size, Tensor, plain_sizes, tensors
+from portable.passes.tensor.elementwise import make_complex
 
 
 def full(b: Builder, shape: Sequence[Size], number: complex, element: ir.Type) -> Tensor:
@@ -40,6 +41,9 @@ def pad(
     """Pad one axis. A negative amount at either end cuts instead."""
     if before == after == between == 0:
         return x
+    if x.is_complex:  # IREE's compiler crashes on a pad of complex numbers.
+        real = pad(x.real, axis, before, after, between, fill)
+        return make_complex(real, pad(x.imag, axis, before, after, between))
     b, axis = x.b, axis % x.rank
     low, high, interior = (
         [amount if d == axis else 0 for d in range(x.rank)]

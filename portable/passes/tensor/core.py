@@ -56,6 +56,19 @@ def _operator(name: str, reflected: bool = False) -> Callable[[Tensor, Operand],
     return (lambda x, y: apply(y, x)) if reflected else apply
 
 
+def _scaling(name: str) -> Callable[[Tensor, Operand], Tensor]:
+    """A real factor or divisor acts on each part of a complex number, with no further rounding."""
+    apply = function(name)
+
+    def scale(x: Tensor, y: Operand) -> Tensor:
+        if not x.is_complex or not isinstance(y, Tensor) or y.is_complex:
+            return apply(x, y)
+        real, imaginary = apply(x.real, y), apply(x.imag, y)
+        return real.elementwise("complex", real, imaginary, element=x.element)
+
+    return scale
+
+
 def _comparison(direction: str) -> Callable[[Tensor, Operand], Tensor]:
     def compare(x: Tensor, y: Operand) -> Tensor:
         left, right = alike(x, y)
@@ -127,8 +140,8 @@ class Tensor:
 
     __add__, __radd__ = _operator("add"), _operator("add", reflected=True)
     __sub__, __rsub__ = _operator("subtract"), _operator("subtract", reflected=True)
-    __mul__, __rmul__ = _operator("multiply"), _operator("multiply", reflected=True)
-    __truediv__, __rtruediv__ = _operator("divide"), _operator("divide", reflected=True)
+    __mul__, __rmul__ = _scaling("multiply"), _operator("multiply", reflected=True)
+    __truediv__, __rtruediv__ = _scaling("divide"), _operator("divide", reflected=True)
     __floordiv__ = _operator("divide")
     """This is for sizes, which may be ints too. It rounds towards zero."""
     __mod__, __pow__ = _operator("remainder"), _operator("power")

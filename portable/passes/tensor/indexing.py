@@ -55,7 +55,7 @@ class Place:
         self.starts.append(start)
         self.lengths.append(length)
         self.strides.append(stride)
-        self.is_whole &= length is size
+        self.is_whole &= length == size  # A Tensor equals only itself.
         if isinstance(item, Span | slice):
             self.shape.append(length)
         else:
