@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from portable.api.refining import refine
     from portable.api.rewriting import rewrite
     from portable.api.running import interpret
+    from portable.api.surveying import survey
     from portable.api.views import Function, Op, Value
     from portable.api.weights import bind
     from portable.api.writing import convert, save, serialize_portable_artifact
@@ -66,6 +67,7 @@ __all__ = [
     "run_passes",
     "save",
     "serialize_portable_artifact",
+    "survey",
     "verify",
 ]
 
@@ -86,6 +88,7 @@ if not TYPE_CHECKING:
             "api.refining": "refine",
             "api.rewriting": "rewrite",
             "api.running": "interpret",
+            "api.surveying": "survey",
             "api.views": "Function Op Value",
             "api.weights": "bind",
             "api.writing": "convert save serialize_portable_artifact",

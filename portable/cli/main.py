@@ -17,6 +17,7 @@ COMMANDS = {
     "inspect": "say what a file is and holds",
     "diff": "say whether two files are the same model",
     "verify": "say whether files are intact and valid",
+    "survey": "measure your own runtime, to use as a target",
     "versions": "list StableHLO's versions and the runtimes",
     "explain": "explain an error code",
 }

@@ -93,6 +93,11 @@ def bad_target(reason: str, hint: str = "") -> PortableError:
 
 
 def _parse_one(spelled: str) -> Target:
+    if spelled.lower().endswith(".json"):
+        from portable.targets.survey import file
+
+        release = file.read(spelled)
+        return of_releases([release], spelled)._replace(platforms=(release.platform,))
     if spelled.startswith(tuple("<>=!~")):
         from portable.targets import ranges
 
@@ -108,6 +113,8 @@ def _parse_one(spelled: str) -> Target:
 
 
 def _of_requirement(spelled: str, package: str, extras: str, specifiers: str) -> Target:
+    if not specifiers and os.path.isfile(spelled) and spelled not in families.by_package():
+        raise bad_target(f"the file {spelled} is no target", "A survey's name ends in .json.")
     package = re.sub(r"[-_.]+", "-", package.lower())
     family = families.by_package().get(package)
     if family is None:

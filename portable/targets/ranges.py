@@ -51,7 +51,8 @@ def of_releases(
     releases, assumed = {}, []
     for number in sorted(set(numbers)):
         older = [known for known in measured if _series(family, known) <= _series(family, number)]
-        stand_in = releases[max(older)] = measured[max(older)]
+        nearest = number if number in measured else max(older)
+        stand_in = releases[nearest] = measured[nearest]
         if _series(family, number) not in series:
             assumed.append((f"{family.name} {number}", stand_in))
     return list(releases.values()), assumed

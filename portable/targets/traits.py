@@ -108,6 +108,7 @@ _COMMON = (
     Trait("sparsity", "dot_general", dot.is_sparse),
     Trait("window_reversal", "convolution", lambda form: any(form.integers("window_reversal", ()))),
     Trait("small_4_bit_matrix", "convert", _widens_small_4_bit),
+    Trait("no_operands", "after_all", lambda form: not form.operand_types),
     Trait("regions", "composite", lambda form: form.region_count > 0),
     Trait("some_axes_manual", "custom_call", _is_partly_manual),
     Trait("no_alpha", "custom_call", partial(_solves_with, 2)),

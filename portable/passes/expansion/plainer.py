@@ -46,3 +46,8 @@ def without_known_size(b: Builder, op: ir.Op) -> ir.Value | None:
     operand, size = op.operands
     is_known = matching.splat(size) == operand.shape[op.form.integer("dimension")]
     return shapes.cast(b, operand, op.type) if is_known else None
+
+
+@step("after_all", "create_token")
+def as_new_token(b: Builder, op: ir.Op) -> ir.Value | None:
+    return None if op.operands else b.op("create_token")

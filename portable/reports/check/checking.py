@@ -22,6 +22,8 @@ from portable.targets.target import Target
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from portable.reports.check.calls import Inputs
+    from portable.reports.check.running import Runner
     from portable.storage.baselines import Earlier
 
 
@@ -35,6 +37,8 @@ class Question(NamedTuple):
     expand: bool = False
     wants_matrix: bool = False
     """Whether to find all the releases of the targets' families that run it."""
+    runner: Runner | None = None
+    """It really runs the model too."""
 
     @property
     def spelled(self) -> str | None:
@@ -59,6 +63,10 @@ def check(
     allow_custom_calls: Names = (),
     platform: Names = None,
     against: places.Path | None = None,
+    run: bool = False,
+    python: places.Path | None = None,
+    inputs: Inputs = None,
+    timeout: float | None = None,
 ) -> CheckReport:
     """Say whether files, folders, globs, URLs or modules run on a target, or on each of several.
 
@@ -66,10 +74,14 @@ def check(
     and everything with `expand`, as `convert` would write it. `allow_custom_calls` has patterns of
     the calls that the user supplies. `against` is a git revision or a folder, and fails what would
     break a caller of the models there. A bad file is a row of the report, not an exception.
+
+    `python` also loads and calls each model in that Python, and `run` in the target's releases,
+    which uv installs. A call is on `inputs` or made-up ones, and may take `timeout` seconds.
     """
     asked = question(target, expand, strict, allow_custom_calls, platform)
+    asked = with_runner(asked, runner(run, python, inputs, timeout))
     scope = finding.scope(sources, None if against is None else places.path_of(against))
-    return run(scope, [asked] * len(scope.files), executor)
+    return answer(scope, [asked] * len(scope.files), executor)
 
 
 def question(
@@ -88,7 +100,30 @@ def question(
     return Question(targets, targets[0] if targets else parse(None), bool(expand))
 
 
-def run(
+def runner(
+    run: bool, python: places.Path | None, inputs: Inputs, timeout: float | None
+) -> Runner | None:
+    """Nothing is installed or started unless `run` or `python` asks for it."""
+    if not run and python is None:
+        if inputs is not None or timeout is not None:
+            reason = "inputs and a timeout are for a check that really runs the models"
+            raise PortableError("bad-option", reason, hint="Give --run or --python too.")
+        return None
+    if timeout is not None and not (isinstance(timeout, int | float) and 0 < timeout < 1e8):
+        raise PortableError("bad-option", f"a timeout is a number of seconds, not {timeout!r}")
+    from portable.reports.check.running import Runner
+
+    return Runner(python, inputs, timeout)
+
+
+def with_runner(asked: Question, runner: Runner | None) -> Question:
+    if runner and not runner.python and not any(target.runtimes for target in asked.targets):
+        hint = "Name one with --target, as in jaxlib==0.6.2, or give --python for your own."
+        raise PortableError("bad-option", "--run needs a release to install", hint=hint)
+    return asked._replace(runner=runner)
+
+
+def answer(
     scope: finding.Scope, questions: Sequence[Question], executor: Executor | None
 ) -> CheckReport:
     """Each of the scope's files has its own question."""
@@ -101,6 +136,10 @@ def run(
     targets = [target for asked in distinct.values() for target in asked.targets]
     versions = sorted({version for target in targets for version in target.versions})
     shared = next(iter(distinct)) if len(distinct) == 1 else None
+    found = {row.checked_on for row in rows if row.checked_on}
+    if not targets and len(found) == 1:  # It is the release in a user's Python.
+        shared = found.pop()
+        rows = [replace(row, checked_on=shared) for row in rows]
     return CheckReport(all(rows), shared, list(map(str, versions)), rows)
 
 
@@ -133,7 +172,7 @@ def check_file(job: Job) -> FileCheck:
             row = _check_against(job, job.against) if job.against else _check_alone(job)
     except PortableError as error:
         row = FileCheck(job.file.name, False, error=Problem.of(error))
-    return replace(row, checked_on=job.asked.spelled, against=job.against)
+    return replace(row, checked_on=job.asked.spelled or row.checked_on, against=job.against)
 
 
 def _subject(file: File) -> Subject:
@@ -150,10 +189,10 @@ def _check_against(job: Job, against: str) -> FileCheck:
 
     file, asked, earlier = job.file, job.asked, job.earlier
     if earlier and earlier.is_unchanged:
-        row = _check_alone(job) if asked.targets else FileCheck(file.name, True)
+        row = _check_alone(job) if asked.targets or asked.runner else FileCheck(file.name, True)
         return replace(row, baseline="unchanged")
     subject = _subject(file)
-    if asked.targets:
+    if asked.targets or asked.runner:
         row = _check_model(asked, subject)
     else:
         row = FileCheck(file.name, True, subject.model.format)
@@ -164,6 +203,15 @@ def _check_against(job: Job, against: str) -> FileCheck:
 
 
 def _check_model(asked: Question, subject: Subject) -> FileCheck:
+    if not asked.runner:
+        return _judge_model(asked, subject)
+    if not asked.targets:
+        return asked.runner.alone(subject, asked.rules, asked.expand)
+    row = _judge_model(asked, subject)
+    return asked.runner.on_targets(subject, row, asked.targets, asked.expand)
+
+
+def _judge_model(asked: Question, subject: Subject) -> FileCheck:
     if asked.targets and not asked.wants_matrix:
         return verdict.of_targets(subject, asked.targets, asked.expand)
     from portable.reports.check import reach

@@ -80,6 +80,8 @@ def _row(file: FileCheck, verbose: bool, names_target: bool) -> Row:
 
 
 def _platforms(file: FileCheck) -> str:
+    if file.ran_on and not any(blocker.kind == "run" for blocker in file.blockers):
+        return f"  (ran on {' and '.join(file.ran_on)})"
     if not file.ok or not file.platforms:
         return ""
     caveat = ""
@@ -93,13 +95,18 @@ def _platforms(file: FileCheck) -> str:
 def _failures(file: FileCheck, verbose: bool) -> Iterator[tuple[str, str]]:
     from portable.targets import wording
 
+    for blocker in file.blockers:
+        if blocker.kind == "run":
+            yield "", blocker.name
+            if blocker.way_out:
+                yield "", f"  {blocker.way_out}"
     breaking = [blocker for blocker in file.blockers if blocker.kind == "interface"]
     for way_out, alike in groupby(breaking, lambda blocker: blocker.way_out):
         names = [blocker.name for blocker in alike]
         if not verbose and len(names) > _MOST_CHANGES:
             names[_MOST_CHANGES:] = [f"and {len(names) - _MOST_CHANGES} more, which -v names"]
         yield from (("", line) for line in (*names, f"  {way_out}"))
-    lacking = [blocker for blocker in file.blockers if blocker.kind != "interface"]
+    lacking = [blocker for blocker in file.blockers if blocker.kind not in ("interface", "run")]
     for group in wording.grouped(lacking, by_releases=verbose):
         location, way_out = group[0].location, group[0].way_out
         lines = wording.details(group) if verbose else [wording.cause(group)]

@@ -45,6 +45,8 @@ class FileCheck:
     """Against that, the model is `unchanged`, `changed`, `new` or `gone`."""
     changes: list[Change] = field(default_factory=list)
     """They are the differences of its interface from the baseline's."""
+    ran_on: list[str] = field(default_factory=list)
+    """With `run` or `python`, these are the releases that it was really given to."""
 
     def __bool__(self) -> bool:
         return self.ok

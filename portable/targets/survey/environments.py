@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Sequence
 
 from portable.errors import PortableError, did_you_mean
 from portable.targets import families
@@ -24,16 +25,26 @@ def python_of(given: str | os.PathLike[str] | None) -> str:
     return os.path.abspath(path) if os.path.dirname(path) else path
 
 
-def runtimes_in(python: str) -> list[Family]:
+def runtimes_in(python: str, seconds: float | None = None) -> list[Family]:
     """Return the families that are installed, without importing any. There is at least one."""
     by_module = {family.trial().module: family for family in families.every()}
-    with Session(python) as session:
+    with Session(python, starting_seconds=seconds) as session:
         found = [by_module[name] for name in session.need("installed", modules=list(by_module))]
     if not found:
         reason = f"{python} has no runtime: none of {', '.join(by_module)} is installed there"
         hint = "Name the Python that will run the model with --python (python=)."
         raise PortableError("missing-dependency", reason, hint=hint)
     return found
+
+
+def one_of(python: str, found: Sequence[Family], wanted: Family) -> Family:
+    """Return a family that must be among those that were found in a Python."""
+    if wanted not in found:
+        reason = f"{python} has no {wanted.name}, only {' and '.join(f.name for f in found)}"
+        raise PortableError(
+            "missing-dependency", reason, hint="Install it, or name another Python."
+        )
+    return wanted
 
 
 def named(runtime: str) -> Family:

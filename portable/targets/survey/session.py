@@ -21,9 +21,10 @@ import numpy as np
 from portable.errors import PortableError
 from portable.targets.survey import worker
 
-STARTING_SECONDS = 300
+_STARTING_SECONDS = 180
 """TensorFlow's first import can take minutes on a busy machine."""
 _LONGEST_REASON = 400
+_NODE_NAMES = re.compile(r"\{\{function_node .*?\}\}")
 _LAST_WORDS = re.compile(r"^F[ \d].*?\] *(.*)|^(\w*Error: .*)|^(.*(?:ERROR|Assertion).*)", re.M)
 
 
@@ -69,7 +70,9 @@ class Session:
         driver: Path | None = None,
         devices: int = 1,
         environment: Mapping[str, str] | None = None,
+        starting_seconds: float | None = None,
     ) -> None:
+        self._starting_seconds = starting_seconds or _STARTING_SECONDS
         self.python = python
         self._start = driver and Job("start", {"driver": str(driver), "devices": devices})
         self._environment = environment
@@ -99,7 +102,7 @@ class Session:
 
     def need(self, action: str, **keywords: Any) -> Any:
         """Return the value of a job without which nothing can go on."""
-        answer = self.ask(Job(action, keywords, seconds=STARTING_SECONDS))
+        answer = self.ask(Job(action, keywords, seconds=self._starting_seconds))
         if not answer:
             raise self._unusable(answer.reason)
         return answer.value
@@ -110,7 +113,7 @@ class Session:
         except (OSError, ValueError) as error:
             raise self._unusable(getattr(error, "strerror", None) or str(error)) from None
         if self._start:
-            answer = process.ask(self._start._replace(seconds=STARTING_SECONDS))
+            answer = process.ask(self._start._replace(seconds=self._starting_seconds))
             if not answer:
                 self.close()
                 raise self._unusable(answer.reason)
@@ -204,5 +207,5 @@ def _encode(value: Any) -> Any:
 
 
 def _one_line(text: str) -> str:
-    line = " ".join(text.split())
+    line = " ".join(_NODE_NAMES.sub("", text).split())
     return line if len(line) <= _LONGEST_REASON else f"{line[:_LONGEST_REASON]}…"

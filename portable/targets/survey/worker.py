@@ -31,9 +31,10 @@ def encode(value: Any) -> Any:
 
     array = np.asarray(value)
     if array.dtype.hasobject:
-        raise TypeError(f"a result is not an array of numbers, but {type(value).__name__}")
+        array = array.astype(bytes)
+    name = array.dtype.str if array.dtype.kind in "SU" else array.dtype.name
     data = base64.b64encode(array.tobytes()).decode()
-    return {"$array": data, "dtype": array.dtype.name, "shape": array.shape}
+    return {"$array": data, "dtype": name, "shape": array.shape}
 
 
 def decode(fields: dict[str, Any]) -> Any:
@@ -51,7 +52,7 @@ def decode(fields: dict[str, Any]) -> Any:
 def _dtype(name: str) -> Any:
     import numpy as np
 
-    if name == "bool" or hasattr(np, name):
+    with suppress(TypeError):
         return np.dtype(name)
     return np.dtype(getattr(importlib.import_module("ml_dtypes"), name))
 

@@ -49,6 +49,8 @@ class Driver:
     ) -> list[Any]:
         """Without names, the inputs and the outputs are in the order of their names."""
         model = self.tf.saved_model.load(path)
+        if not signature:
+            return []
         function = model.signatures[signature]
         names = names or sorted(function.structured_input_signature[1])
         results = function(**dict(zip(names, map(self.tf.constant, inputs))))

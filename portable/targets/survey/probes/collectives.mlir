@@ -79,18 +79,18 @@ return %0#0, %0#1 : !V, !V
   stablehlo.return %c : !S
 }) {has_dynamic_root, replica_groups = dense<0> : tensor<1x1xi64>} : (!V, tensor<1xi32>) -> !V
 return %1 : !V
-// op:stablehlo.collective_permute
+// op:stablehlo.collective_permute alone
 %0 = "stablehlo.collective_permute"(%x) {source_target_pairs = dense<0> : tensor<1x2xi64>} : (!V) -> !V
 return %0 : !V
 // op:stablehlo.cross-replica-sum
 %0 = "stablehlo.cross-replica-sum"(%x) {replica_groups = dense<0> : tensor<1x1xi64>} : (!V) -> !V
 return %0 : !V
-// op:stablehlo.replica_id
+// op:stablehlo.replica_id alone
 %0 = stablehlo.replica_id : tensor<ui32>
 %1 = stablehlo.convert %0 : (tensor<ui32>) -> !N
 %2 = stablehlo.add %1, %n : !N
 return %2 : !N
-// op:stablehlo.partition_id
+// op:stablehlo.partition_id alone
 %0 = stablehlo.partition_id : tensor<ui32>
 %1 = stablehlo.convert %0 : (tensor<ui32>) -> !N
 %2 = stablehlo.add %1, %n : !N

@@ -40,13 +40,16 @@ func.func private @negated(%a: !V) -> !V {
 %0 = stablehlo.tuple %x, %y : tuple<!V, !V>
 %1 = stablehlo.get_tuple_element %0[1] : (tuple<!V, !V>) -> !V
 return %1 : !V
-// op:stablehlo.create_token alone
-%0 = stablehlo.create_token : !stablehlo.token
-return %x : !V
 // op:stablehlo.after_all alone
-%0 = stablehlo.after_all : !stablehlo.token
+// The barrier keeps the token from being dropped.
+%0 = stablehlo.create_token : !stablehlo.token
 %1 = stablehlo.after_all %0, %0 : !stablehlo.token
-return %x : !V
+%2:2 = stablehlo.optimization_barrier %1, %x : !stablehlo.token, !V
+return %2#1 : !V
+// op:stablehlo.after_all+no_operands alone
+%0 = stablehlo.after_all : !stablehlo.token
+%1:2 = stablehlo.optimization_barrier %0, %x : !stablehlo.token, !V
+return %1#1 : !V
 // op:stablehlo.composite alone symbolic
 %0 = stablehlo.composite "house.negate" %x {composite_attributes = {k = 1}, decomposition = @impl} : (!V) -> !V
 return %0 : !V
