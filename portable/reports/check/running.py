@@ -156,8 +156,7 @@ class Runner:
                 return _Outcome(notes=[f"it was not run on {release}, as it cannot be converted"])
             family = next(iter(target.by_family()))
             if model.wrapper.format not in ("", family.wrapper):
-                noun = formats.FORMATS[model.format].noun
-                return _Outcome(notes=[f"it was not run, as {release} does not load {noun}"])
+                return _Outcome()  # The gate says that the release has no loader for it.
             notes = []
             for call, job in self._jobs(model, path, family, release):
                 answer = session.ask(job)
@@ -179,9 +178,14 @@ class Runner:
         seconds = self._seconds or _SECONDS + _size(path) // _BYTES_A_SECOND
         if not model.wrapper.format:
             call = Call(model, 0, model.interface_of(), self._inputs, release.platform)
-            keywords = {"path": path, "inputs": call.inputs, "results": call.result_types()}
-            keywords |= {"is_bare": True, "is_symbolic": needs_refining(model.program)}
-            keywords |= family.trial().options(model.program)
+            keywords = {
+                "path": path,
+                "inputs": call.inputs,
+                "results": call.result_types(),
+                "is_bare": True,
+                "is_symbolic": needs_refining(model.program),
+                **family.trial().options(model.program),
+            }
             yield call, Job("run", keywords, seconds=seconds)
             return
         calls = self._calls(model, release.platform)

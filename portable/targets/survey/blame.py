@@ -36,7 +36,8 @@ def verdicts(fates: Sequence[Fate]) -> dict[str, Verdict]:
                 blamed.setdefault(feature.key, fate.verdict)
         elif fate.verdict == "unreadable" and "unreadable" not in known and fate.about in left:
             blamed[fate.about.key] = "unreadable"  # It fails even sooner, and on every platform.
-    return dict.fromkeys(good, "runs") | blamed
+    passed: dict[str, Verdict] = dict.fromkeys(good, "runs")
+    return passed | blamed
 
 
 def _culprits(fate: Fate, suspects: Sequence[Feature]) -> Sequence[Feature]:

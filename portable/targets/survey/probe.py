@@ -11,7 +11,7 @@ import numpy as np
 from portable import interpreter, ir, passes, vhlo
 from portable.formats import bytecode, text
 from portable.interpreter import comparison
-from portable.interpreter.values import as_tensor, type_of
+from portable.interpreter.values import type_of
 from portable.ir.arrays import Array, dtype_of
 from portable.lazy import cached
 from portable.models import Model, signature_of
@@ -78,7 +78,8 @@ class Probe:
         content = self.written(release) if self.written else self._artifact(release.reads)
         if content is None:
             return None
-        keywords = {"path": Files(content), "inputs": self.inputs, "results": self._result_types()}
+        keywords: dict[str, Any] = {"path": Files(content), "inputs": self.inputs}
+        keywords["results"] = self._result_types()
         if self.action == "run":
             keywords["is_symbolic"] = self.is_symbolic
         return Job(self.action, {**keywords, **self.options}, self.is_fresh)
@@ -96,8 +97,8 @@ class Probe:
         for number, (old, new) in enumerate(zip(takes, inner.inputs)):
             lines.append(f"%a{number} = stablehlo.convert %x{number} : ({old}) -> {new}")
         lines.append(f"%r:{len(gives)} = call @symbolic({', '.join(arguments)}) : {inner}")
-        for number, (old, new) in enumerate(zip(inner.results, gives)):
-            lines.append(f"%y{number} = stablehlo.convert %r#{number} : ({old}) -> {new}")
+        for number, (own, static) in enumerate(zip(inner.results, gives)):
+            lines.append(f"%y{number} = stablehlo.convert %r#{number} : ({own}) -> {static}")
         lines += [f"return {', '.join(results)} : {returned}", "}", "func.func private @symbolic("]
         source = self.source.replace("func.func @main(", "\n".join(lines))
         return replace(self, source=source, outputs=self.expected)
@@ -116,7 +117,7 @@ class Probe:
             return _types_of(self.expected)
         signature = signature_of(self.program)
         assert signature
-        tensors = map(as_tensor, signature.results)
+        tensors = map(ir.ranked, signature.results)
         return [(dtype_of(type.element), type.shape) for type in tensors]
 
 

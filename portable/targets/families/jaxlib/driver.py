@@ -50,7 +50,7 @@ class Driver:
         self.stablehlo: Any = importlib.import_module("jaxlib.mlir.dialects.stablehlo")
         names = "jax.export", "jax.experimental.export", "jax.experimental.export.serialization"
         modules = (_first_module(name) for name in names)
-        self.loader = next((module for module in modules if hasattr(module, "deserialize")), None)
+        self.loader: Any = next((each for each in modules if hasattr(each, "deserialize")), None)
         self.export = _first_module(
             "jax._src.export._export",
             "jax.experimental.export._export",

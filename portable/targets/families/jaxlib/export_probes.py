@@ -104,7 +104,8 @@ class _Export(NamedTuple):
             {1: shape, 2: _byte(dtypes.BY_NAME[name].jax or 0), 3: _byte(self.memory_space)}
             for shape, name in zip(self.shapes, self.dtypes)
         ]
-        custom = {0: _byte(5), 1: [{}], 3: "collections.OrderedDict", 4: b'["x"]'}
+        leaf: dict[int, Any] = {}
+        custom = {0: _byte(5), 1: [leaf], 3: "collections.OrderedDict", 4: b'["x"]'}
         arguments = {0: _byte(2), 1: [{0: _byte(2), 1: [{}]}, {0: _byte(4), 1: [], 2: []}]}
         return {
             0: _short(self.version),

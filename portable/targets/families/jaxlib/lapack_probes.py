@@ -31,7 +31,7 @@ _GENERAL = np.array(
     ]
 )
 _PHASES = np.exp(1j * np.arange(9).reshape(3, 3))
-_DTYPES = {"s": np.dtype("f4"), "z": np.dtype("c16")}
+_DTYPES: Mapping[str, np.dtype[np.generic]] = {"s": np.dtype("f4"), "z": np.dtype("c16")}
 """The other two precisions come from the same templates."""
 Named = Mapping[str, Array]
 
@@ -60,7 +60,8 @@ def _from_right_eigenvectors(a: Array, found: Named) -> Array:
 
 
 def _from_schur_form(a: Array, found: Named) -> Array:
-    return found["vs"] @ np.triu(found["a"], -1) @ _adjoint(found["vs"])
+    product: Array = found["vs"] @ np.triu(found["a"], -1) @ _adjoint(found["vs"])
+    return product
 
 
 class _Routine(NamedTuple):
