@@ -31,7 +31,8 @@ class TorchXla(Wrapper):
         for name, data in files.items():
             with naming(folder.name_of(f"functions/{name}.meta")):
                 self._metas.append(meta.read(name, data))
-        if any(meta.UNUSED in described.inputs for described in self._metas):
+        inputs = [leaf for described in self._metas for leaf in described.inputs]
+        if any(leaf.dtype == meta.UNUSED.dtype for leaf in inputs):
             self.fingerprint_prefix = "model2"  # The first scheme left out such a folder's tree.
         self.calls = [
             Call(name, place=folder.name_of(f"functions/{name}.bytecode")) for name in files
