@@ -8,12 +8,13 @@ from pathlib import Path
 
 import jaxlib
 
-from tools.benchmark import exports, ordinary, rows, showing, workloads
+from tools.benchmark import exports, ordinary, rows, saved_models, showing, workloads
 
 
 def main():
     usual = {"ordinary": ordinary.ordinary} | rows.GROUPS
     groups = usual | rows.SLOW_GROUPS | {"export": exports.export}
+    groups["saved-model"] = saved_models.saved_model
     parser = argparse.ArgumentParser(prog="python -m tools.benchmark", description=__doc__)
     parser.add_argument("groups", nargs="*", help=f"any of {', '.join(groups)}; or all")
     parser.add_argument("--repeats", type=int, default=5, help="fresh processes for each figure")

@@ -144,6 +144,11 @@ def ours_there_and_back(path, output):
     return work
 
 
+def ours_to_saved_model(path, output):
+    portable = _portable()
+    return lambda: portable.convert(path, output, "tensorflow==2.16", expand=True)
+
+
 def ours_simplify(path, _):
     portable = _portable()
     module = portable.load(path)
