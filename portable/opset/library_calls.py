@@ -225,15 +225,16 @@ LIBRARY_CALLS = {
 
 
 def needs_lapack(target: str) -> bool:
-    """Tell whether a call crashes its process unless jaxlib has initialised LAPACK."""
-    return target in LIBRARY_CALLS and LIBRARY_CALLS[target].library == "lapack"
+    """Tell whether a call, or a family, crashes unless jaxlib has initialised LAPACK."""
+    call = LIBRARY_CALLS.get(target.replace("?", "s"))
+    return call is not None and call.library == "lapack"
 
 
 def family(target: str) -> str:
     """Name a LAPACK call in all four element types, as `lapack_?syevd_ffi`. Others keep theirs."""
-    if not needs_lapack(target):
+    call = LIBRARY_CALLS.get(target)
+    if call is None or call.library != "lapack":
         return target
-    call = LIBRARY_CALLS[target]
     name = f"{target.partition('_')[0]}_?{call.routine}"
     return f"{name}_ffi" if call.is_ffi else name
 

@@ -17,6 +17,9 @@ from portable.passes.tensor import Tensor, tensors, where
 
 __all__ = ["Has", "other_form", "replace"]
 
+_changing_a_form: set[Builder] = set()
+"""These are offered the new call in turn. If that is lacking too, it must not be changed back."""
+
 
 def replace(b: Builder, op: ir.Op, has: Has) -> Sequence[ir.Value] | None:
     """Write a library call, a `cholesky` or a `triangular_solve` without it, or give None.
@@ -49,7 +52,13 @@ def other_form(b: Builder, op: ir.Op, has: Has) -> Sequence[ir.Value] | None:
     call = calls.read(b, op)
     if call is None or 0 in call.main.value.shape:  # LAPACK refuses a matrix without rows.
         return None
-    found = lapack.call_lapack(call, has)
+    if b in _changing_a_form:
+        return None
+    _changing_a_form.add(b)
+    try:
+        found = lapack.call_lapack(call, has)
+    finally:
+        _changing_a_form.remove(b)
     return None if found is None else calls.deliver(call, found)
 
 

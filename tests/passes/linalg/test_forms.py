@@ -8,6 +8,8 @@ import pytest
 import portable
 from portable.opset import library_calls
 from portable.passes import linalg as rules
+from portable.passes import pipeline
+from portable.passes.rules import Builder, Rules
 from tests.interpreter.test_library import DESCRIPTOR, call, column_major
 from tests.passes.linalg.support import draw, exported, jax, rewritten, targets, xla_only
 
@@ -204,9 +206,29 @@ def test_a_call_that_jax_would_not_make_is_left_alone(target, operands, results)
         portable.interpret(module, operands)
 
 
+def test_lapack_is_replaced_where_both_of_its_forms_would_crash():
+    a = draw("float32", 2, 2)
+    module = exported(linalg.lu, a, platform="cuda")
+    with pytest.warns(portable.PortableWarning, match="slower"):
+        artifact = portable.serialize_portable_artifact(
+            module, "jaxlib==0.4.35", format="bytecode", expand=True, platform="cpu"
+        )
+    assert not targets(portable.load(artifact))
+
+
+def test_a_new_form_is_not_changed_back():
+    table = Rules()
+    table("custom_call")(lambda b, op: rules.other_form(b, op, lambda name: True))
+    module = portable.parse_module(
+        column_major("lapack_sgeqrf_ffi", [SQUARE], ["2x2xf32", "2xf32"])
+    )
+    changed = portable.Module(pipeline.finish(Builder(table).run(module._program.root)))
+    assert targets(changed) == {"lapack_sgeqrf"}
+
+
 def test_every_call_has_a_family_and_a_purpose():
     assert all(map(library_calls.purpose, library_calls.LIBRARY_CALLS))
     assert library_calls.purpose("house_kernel") == ""
     assert library_calls.family("lapack_zheevd_ffi") == "lapack_?syevd_ffi"
     assert library_calls.family("cusolver_syevd_ffi") == "cusolver_syevd_ffi"
-    assert library_calls.needs_lapack("blas_strsm") and not library_calls.needs_lapack("Qr")
+    assert library_calls.needs_lapack("blas_?trsm") and not library_calls.needs_lapack("Qr")
