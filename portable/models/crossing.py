@@ -160,7 +160,7 @@ def prepared(
 
     program = refinable(program)
     if _rounds(program):
-        from portable.passes.refinement.integer_sizes import refuse_floats
+        from portable.passes.integer_sizes import refuse_floats
 
         refuse_floats(program.root)
     module = program.form(0)

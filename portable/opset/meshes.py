@@ -2,43 +2,17 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from portable import ir, limits
 from portable.opset.constraints import Broken
+from portable.opset.device_groups import device_groups
 
 
 def replica_groups(groups: ir.StructAttr, module: ir.Op) -> list[list[int]]:
-    """Of a `#stablehlo.replica_group_mesh_axes`."""
+    """Return the groups that a `#stablehlo.replica_group_mesh_axes` stands for."""
     axes = map(_axis, _items(groups.fields["axes"]))
     return device_groups(*_mesh(groups.fields["mesh"], module), axes)
-
-
-def device_groups(
-    sizes: Mapping[str, int], ids: Sequence[int], axes: Iterable[tuple[str, tuple[int, int] | None]]
-) -> list[list[int]]:
-    """The devices that differ only along these axes, or parts of axes, form a group."""
-    count = math.prod(sizes.values())
-    limits.MESH_DEVICES.check(count)
-    if min(sizes.values(), default=1) < 1 or len(ids) not in (0, count):
-        raise Broken("", "the sizes of the mesh's axes do not match its devices")
-    offsets, firsts = [0], list(range(count))
-    for name, part in axes:
-        if name not in sizes:
-            raise Broken("", f"the mesh has no axis '{name}'")
-        before, size = part or (1, sizes[name])
-        if min(before, size) < 1 or sizes[name] % (before * size):
-            raise Broken("", f"({before}){size} is not a part of the mesh's axis '{name}'")
-        stride = math.prod(list(sizes.values())[list(sizes).index(name) :]) // (before * size)
-        firsts = [first for first in firsts if first // stride % size == 0]
-        if len(firsts) * len(offsets) * size != count:
-            raise Broken("", f"the axis '{name}' overlaps another")
-        offsets = [offset + i * stride for offset in offsets for i in range(size)]
-    rows = [[first + offset for offset in offsets] for first in firsts]
-    if len({position for row in rows for position in row if position < count}) != count:
-        raise Broken("", "the axes do not divide the mesh")
-    return [[ids[position] for position in row] for row in rows] if ids else rows
 
 
 def _axis(fields: Mapping[str, object]) -> tuple[str, tuple[int, int] | None]:
@@ -49,7 +23,7 @@ def _axis(fields: Mapping[str, object]) -> tuple[str, tuple[int, int] | None]:
 
 
 def _mesh(mesh: object, module: ir.Op) -> tuple[dict[str, int], Sequence[int]]:
-    """The size of each axis, the slowest first, and the device ids unless they count up."""
+    """Return the size of each axis, the slowest first, and the device ids unless they count up."""
     if isinstance(mesh, ir.SymbolAttr):
         name = ir.StringAttr(mesh.name)
         for attributes in (op.form.attributes for op in module.regions[0].ops):
@@ -73,7 +47,7 @@ def _mesh(mesh: object, module: ir.Op) -> tuple[dict[str, int], Sequence[int]]:
 
 
 def _fields(attribute: object) -> Mapping[str, object]:
-    """Of a structured attribute, or of the dictionary that spells one on an `sdy.mesh`."""
+    """Return those of a structured attribute, or of the dictionary that spells one."""
     if isinstance(attribute, ir.DictAttr):
         return {name: getattr(value, "value", value) for name, value in attribute.items()}
     return attribute.fields if isinstance(attribute, ir.StructAttr) else {}

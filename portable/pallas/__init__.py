@@ -12,13 +12,10 @@ from typing import TYPE_CHECKING
 from portable import ir, opset
 from portable.errors import warn
 from portable.ir.columns import listed_once
+from portable.pallas.kinds import KINDS
 
 if TYPE_CHECKING:
     from portable.pallas.embedding import Kernel
-
-TPU, GPU, TRITON = "mosaic-tpu", "mosaic-gpu", "triton"
-KINDS = {"tpu_custom_call": TPU, "mosaic_gpu_v2": GPU, "__gpu$xla.gpu.triton": TRITON}
-"""By the custom call's target."""
 
 
 def find(program: ir.Tables) -> list[Kernel]:

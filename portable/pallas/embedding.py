@@ -15,7 +15,8 @@ from portable.formats import text
 from portable.formats.bytecode import codes, foreign, wire
 from portable.ir.locations import describe, distinct
 from portable.lazy import cached
-from portable.pallas import GPU, KINDS, TPU, TRITON, alignment, history
+from portable.pallas import alignment, history
+from portable.pallas.kinds import GPU, KINDS, TPU, TRITON
 from portable.pallas.tracing import Trace
 from portable.versions import Version
 

@@ -7,9 +7,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from portable import ir
-from portable.pallas import GPU, TPU, embedding, exchanged, history, tiles
+from portable.pallas import embedding, exchanged, history, tiles
 from portable.pallas.downgrade import Downgrade
 from portable.pallas.embedding import Kernel
+from portable.pallas.kinds import GPU, TPU
 from portable.versions import Version
 
 _EXPAND = "rewrite it with --expand"

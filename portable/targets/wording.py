@@ -7,9 +7,9 @@ import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from portable import pallas
 from portable.models import KINDS
 from portable.opset import library_calls
+from portable.pallas import kinds
 from portable.targets import families, table
 from portable.targets.blockers import Blocker
 from portable.targets.features import QUANTIZED, SHARED_CHANNEL, Feature
@@ -179,7 +179,7 @@ def details(group: Sequence[Blocker]) -> Iterator[str]:
 
 def _subject(blocker: Blocker) -> str:
     call = blocker.name.removeprefix("custom call ")
-    purpose = "Pallas kernel" if call in pallas.KINDS else library_calls.purpose(call)
+    purpose = "Pallas kernel" if call in kinds.KINDS else library_calls.purpose(call)
     if purpose:
         return f"its {purpose} ({call})"
     if blocker.kind == "dialect" and "sdy" in blocker.name:

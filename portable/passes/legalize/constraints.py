@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from portable import ir
-from portable.passes import shapes
+from portable.passes import float_sizes, shapes
 from portable.passes.legalize import casts, shape_dialect, tensor_dialect
-from portable.passes.refinement import float_sizes
 from portable.passes.rules import Builder, Replacement, Rules
 
 rules = Rules()

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from portable import host, ir
 from portable.ir.rewriter import without_unused
 from portable.opset.dialects.arith import element_of
-from portable.passes import chlo, cleanup, foreign, pipeline
+from portable.passes import chlo, cleanup, float_sizes, foreign, integer_sizes, pipeline
 from portable.passes.legalize import (
     arith,
     casts,
@@ -17,7 +17,6 @@ from portable.passes.legalize import (
     tensor_dialect,
     variables,
 )
-from portable.passes.refinement import float_sizes, integer_sizes
 from portable.passes.registry import register
 from portable.passes.rules import Builder, Replacement, Rules
 

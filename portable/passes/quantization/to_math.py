@@ -10,8 +10,7 @@ from collections.abc import Sequence
 
 from portable import ir
 from portable.opset.dot import is_block_scaled, is_sparse
-from portable.passes import carrying, shapes
-from portable.passes.expansion import reductions
+from portable.passes import carrying, shapes, widening
 from portable.passes.legalize import deprecated
 from portable.passes.matching import is_quantized
 from portable.passes.quantization import qdq
@@ -170,6 +169,6 @@ rules(
 )(qdq.unfuse)
 
 
-@rules(*reductions.NAMES.split())
-def widening(b: Builder, op: ir.Op) -> Replacement:
-    return reductions.widen_inputs(b, op) if is_quantized(op.form) else None
+@rules(*widening.NAMES.split())
+def widened(b: Builder, op: ir.Op) -> Replacement:
+    return widening.widen_inputs(b, op) if is_quantized(op.form) else None

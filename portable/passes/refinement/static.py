@@ -8,10 +8,10 @@ from portable import host, ir
 from portable.errors import Lines, PortableError
 from portable.ir.locations import describe
 from portable.opset.verifier import PRODUCER_DIALECTS
-from portable.passes import call_graph, cleanup, dynamism, matching, pipeline
+from portable.passes import call_graph, cleanup, dynamism, float_sizes, matching, pipeline
 from portable.passes.optimization import dynamic_shapes
 from portable.passes.optimization.folding import Folder
-from portable.passes.refinement import assertions, float_sizes, jax_calls, refiner
+from portable.passes.refinement import assertions, jax_calls, refiner
 from portable.passes.refinement.arguments import entry_function, refine_arguments
 from portable.passes.refinement.calls import Specializer
 from portable.passes.rules import Builder, Replacement, Rules

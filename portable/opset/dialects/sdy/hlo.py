@@ -6,7 +6,7 @@ import math
 from collections.abc import Collection, Sequence
 from itertools import chain, pairwise
 
-from portable.opset import meshes
+from portable.opset.device_groups import device_groups
 from portable.opset.dialects.sdy.attributes import Axis, Dimension, Mesh, Sharding
 from portable.opset.hlo_shardings import HloSharding
 
@@ -25,7 +25,7 @@ def to_hlo(sharding: Sharding, mesh: Mesh, manual: Collection[str] = ()) -> HloS
     tiles, bound = list(map(mesh.size, free)), mesh.in_order(manual)
     if math.prod(tiles) == mesh.size(bound) == 1:
         return HloSharding("replicated")
-    groups = meshes.device_groups(dict(mesh.axes), mesh.device_ids, [*chain(*free), *bound])
+    groups = device_groups(dict(mesh.axes), mesh.device_ids, [*chain(*free), *bound])
     if math.prod(tiles) == len(groups) == 1:
         return HloSharding("manual")
     last = {"manual": mesh.size(bound), "replicated": len(groups)}

@@ -11,8 +11,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from portable import ir
-from portable.passes import dynamism, matching
-from portable.passes.refinement import float_sizes
+from portable.passes import dynamism, float_sizes, matching
 from portable.passes.rules import Builder, Replacement, Rules
 
 RULES = Rules()
