@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import argparse
-import textwrap
 from collections.abc import Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
-from portable import ir, models, passes, storage, versions
-from portable.api import encoding
-from portable.cli import cases, flags, outputs, process, streams
-from portable.passes import pipeline
-from portable.passes.versioning import TO_VHLO
+from portable import versions
+from portable.cli import flags, process
+
+# The rest is imported once `process.run` has tuned the collector: a small job is mostly start-up.
+if TYPE_CHECKING:
+    from portable import ir, models, storage
+    from portable.passes import pipeline
 
 _SWITCHES = {
     "--emit-bytecode": "write MLIR bytecode, which is a portable artifact if the program is VHLO",
@@ -42,6 +44,8 @@ def make_parser() -> process.Parser:
 
 
 def _list_passes() -> str:
+    from portable import passes
+
     lines = ["passes:"]
     for name, declared in sorted(passes.PASSES.items()):
         lines += [f"  --{name}", _indented(declared.summary, 6)]
@@ -52,10 +56,15 @@ def _list_passes() -> str:
 
 
 def _indented(line: str, indent: int) -> str:
+    import textwrap
+
     return textwrap.indent(textwrap.fill(line, 88 - indent), " " * indent)
 
 
 def _opt(arguments: Sequence[str]) -> int:
+    from portable.cli import cases, outputs, streams
+    from portable.passes import pipeline
+
     parser = make_parser()
     named, rest = _take_passes(arguments, parser)
     options = parser.parse_llvm_style(rest)
@@ -74,6 +83,10 @@ def _opt(arguments: Sequence[str]) -> int:
 def _rewrite(
     model: models.Model, steps: Sequence[pipeline.Step], options: argparse.Namespace
 ) -> storage.Pieces:
+    from portable import models
+    from portable.cli import outputs
+    from portable.passes.versioning import TO_VHLO
+
     format = outputs.format_for(model, options.output, options.emit_bytecode)
     # An artifact prints as StableHLO, but stays one where that is what is asked for.
     stays_vhlo = format != "text" or any(step.declared.name in TO_VHLO for step in steps)
@@ -90,6 +103,9 @@ def _rewrite(
 def _run(
     program: ir.Program, steps: Sequence[pipeline.Step], options: argparse.Namespace
 ) -> ir.Program:
+    from portable.api import encoding
+    from portable.passes import pipeline
+
     if not (options.verify_each or options.mlir_print_ir_after_all):
         return pipeline.apply(program, steps)
     for step in steps:
@@ -101,6 +117,9 @@ def _run(
 
 
 def _take_passes(arguments: Sequence[str], parser: process.Parser) -> tuple[list[str], list[str]]:
+    from portable import passes
+    from portable.passes import pipeline
+
     own = {flag.lstrip("-") for flag in parser._option_string_actions}
     steps, rest = [], []
     for argument in arguments:

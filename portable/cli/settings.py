@@ -3,6 +3,7 @@
 import argparse
 import fnmatch
 import os
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -11,6 +12,8 @@ from portable.storage import places
 
 FILE = "pyproject.toml"
 _TABLES = ("portable", "stablehlo-portable", "stablehlo_portable")
+# A file that only depends on the package is not parsed, which would slow every small check.
+_MAY_HAVE_TABLE = rb"tool\W+(stablehlo.)?portable|tool\W?\s*[]=]"
 
 _ONE, _SEVERAL = "a string in quotes", "a list of strings"
 _EITHER, _SWITCH, _NUMBER = f"{_ONE} or {_SEVERAL}", "true or false", "a whole number"
@@ -117,7 +120,8 @@ def _read(path: str) -> Settings | None:
     try:
         with open(path, "rb") as file:
             content = file.read()
-        if b"portable" not in content:  # Someone else's file, such as a template, need not parse.
+        # Someone else's file, such as a template, need not parse.
+        if b"portable" not in content or not re.search(_MAY_HAVE_TABLE, content):
             return None
         import tomllib
 

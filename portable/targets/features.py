@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from portable import ir, opset
 from portable.ir.entry import entry_of, signature_of
-from portable.opset import channels, library_calls
+from portable.opset import channels
 from portable.targets.traits import Traits
 
 ANY = "*"
@@ -37,7 +37,11 @@ class Feature(NamedTuple):
     @property
     def key(self) -> str:
         """Its name in a survey, where one key stands for a routine in all four precisions."""
-        name = library_calls.family(self.name) if self.kind == "call" else self.name
+        name = self.name
+        if self.kind == "call":
+            from portable.opset import library_calls
+
+            name = library_calls.family(name)
         return f"{self.kind}:{name}+{self.trait}" if self.trait else f"{self.kind}:{name}"
 
     @property

@@ -2,7 +2,6 @@
 
 from typing import Literal, NamedTuple, TypeAlias, cast
 
-from portable.opset import library_calls
 from portable.targets.features import BARE, LAPACK, Feature
 from portable.targets.release import FAILURES, Release
 from portable.versions import Version
@@ -78,6 +77,8 @@ def of_call(
     A user who allows a call supplies it, or initialises its library. That does not bring back a
     call that this release has retired, which `adapt` can still write in another form.
     """
+    from portable.opset import library_calls
+
     verdict = release.call(call.key, platform)
     is_tried = platform == release.platform
     if verdict == "unreadable":

@@ -116,19 +116,29 @@ def _of_requirement(spelled: str, package: str, extras: str, specifiers: str) ->
     if not specifiers and os.path.isfile(spelled) and spelled not in families.by_package():
         raise bad_target(f"the file {spelled} is no target", "A survey's name ends in .json.")
     package = re.sub(r"[-_.]+", "-", package.lower())
-    family = families.by_package().get(package)
+    family = families.of_package(package)
     if family is None:
         known = [*families.by_package(), "current", "minimum", "lowest"]
         raise bad_target(f"{spelled!r} is no target", did_you_mean(package, known))
-    if specifiers:
-        from portable.targets import ranges
-
-        releases, assumed = ranges.of_releases(family, spelled, specifiers)
-    else:
-        releases, assumed = list(table.releases(family.name)), []
+    releases, assumed = _releases(family, spelled, specifiers)
     implied = [*family.packages[package], *_platforms_of_extras(spelled, extras)]
     target = of_releases(releases, spelled)
     return target._replace(assumed=tuple(assumed), platforms=tuple(dict.fromkeys(implied)))
+
+
+def _releases(
+    family: families.Family, spelled: str, specifiers: str
+) -> tuple[Sequence[Release], Sequence[tuple[str, Release]]]:
+    """One release of the table is found without `packaging`, which is slow to import."""
+    measured = table.releases(family.name)
+    if not specifiers:
+        return measured, []
+    for release in measured:
+        if specifiers == f"=={release.version}":
+            return [release], []
+    from portable.targets import ranges
+
+    return ranges.of_releases(family, spelled, specifiers)
 
 
 def _platforms_of_extras(spelled: str, extras: str) -> list[str]:

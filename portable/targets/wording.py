@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from portable.models import KINDS
-from portable.opset import library_calls
 from portable.pallas import kinds
 from portable.targets import families, table
 from portable.targets.blockers import Blocker
@@ -178,6 +177,8 @@ def details(group: Sequence[Blocker]) -> Iterator[str]:
 
 
 def _subject(blocker: Blocker) -> str:
+    from portable.opset import library_calls
+
     call = blocker.name.removeprefix("custom call ")
     purpose = "Pallas kernel" if call in kinds.KINDS else library_calls.purpose(call)
     if purpose:

@@ -19,19 +19,20 @@ if TYPE_CHECKING:
         Segment,
         file_size,
         head_size,
-        is_artifact,
         is_intact,
         read_envelope,
     )
     from portable.formats.shlo.fingerprints import fingerprint, without_private_names
     from portable.formats.shlo.metadata import read_metadata
+    from portable.formats.shlo.schemas import is_artifact
 else:
     __getattr__ = lazy.exports(
         __name__,
         {
             "container": "Lowered Stored Wrapping check_segments read write",
-            "envelope": "Envelope Segment file_size head_size is_artifact is_intact read_envelope",
+            "envelope": "Envelope Segment file_size head_size is_intact read_envelope",
             "fingerprints": "fingerprint without_private_names",
             "metadata": "read_metadata",
+            "schemas": "is_artifact",
         },
     )

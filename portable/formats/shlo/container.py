@@ -16,13 +16,12 @@ from portable.formats.shlo.envelope import (
     ZSTD,
     Envelope,
     head_size,
-    is_artifact,
     is_intact,
     read_envelope,
     write_envelope,
 )
 from portable.formats.shlo.program_out import Encoder
-from portable.formats.shlo.schemas import damaged
+from portable.formats.shlo.schemas import damaged, is_artifact
 from portable.formats.shlo.weights_out import Weights
 from portable.versions import RELEASE, Version
 

@@ -8,7 +8,7 @@ import xxhash
 from portable import limits
 from portable.errors import PortableError
 from portable.formats import flatbuffer
-from portable.formats.shlo.schemas import ARTIFACT, damaged
+from portable.formats.shlo.schemas import ARTIFACT, damaged, is_artifact
 
 CONTAINER_VERSION = 1
 DIGEST_SIZE = 16
@@ -45,10 +45,6 @@ class Envelope(NamedTuple):
 
 def aligned(offset: int) -> int:
     return -(-offset // ALIGNMENT) * ALIGNMENT
-
-
-def is_artifact(head: bytes | memoryview) -> bool:
-    return bytes(head[8:12]) == ARTIFACT.identifier
 
 
 def head_size(start: bytes | memoryview) -> int:

@@ -7,6 +7,10 @@ ARTIFACT = Schema.beside(__file__, "artifact.fbs")
 PROGRAM = Schema.beside(__file__, "program.fbs")
 
 
+def is_artifact(head: bytes | memoryview) -> bool:
+    return bytes(head[8:12]) == ARTIFACT.identifier
+
+
 def damaged(reason: str) -> PortableError:
     hint = "Copy or download the file again, or write it again from its source."
     return PortableError("damaged", f"the artifact is damaged: {reason}", hint=hint)

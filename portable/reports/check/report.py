@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
-from portable.reports.against.changes import Change
 from portable.reports.problems import Problem
 from portable.targets.blockers import Blocker
+
+if TYPE_CHECKING:
+    from portable.reports.against.changes import Change
 
 
 @dataclass(frozen=True)

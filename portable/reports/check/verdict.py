@@ -10,7 +10,6 @@ from portable import host, versions
 from portable.api import formats
 from portable.api.options import Changes
 from portable.errors import PortableError
-from portable.models import needs
 from portable.reports.check import expiry
 from portable.reports.check.plans import Plan, Subject
 from portable.reports.check.report import FileCheck
@@ -160,6 +159,8 @@ def _with_alternatives(
 def _remarks(gate: Gate) -> Iterator[str]:
     """Give what a pass does not cover."""
     if gate.target.runtimes:
+        from portable.models import needs
+
         if supplied := needs.of(gate.model):
             yield f"the caller must supply {'; '.join(map(str, supplied))}"
         return

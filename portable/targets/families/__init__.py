@@ -30,6 +30,11 @@ def by_package() -> dict[str, Family]:
     return {package: family for family in every() for package in family.packages}
 
 
+def of_package(package: str) -> Family | None:
+    """Return the family that users name so. Its own name imports no other family."""
+    return named(package) if package in NAMES else by_package().get(package)
+
+
 def platforms_of_call(key: str) -> frozenset[str]:
     """Return the platforms on which some release of any family has a custom call."""
     return frozenset[str]().union(*[table.platforms_of_call(name, key) for name in NAMES])
