@@ -10,7 +10,7 @@ from portable.models import Call, Member, Model
 from portable.targets import families
 from portable.targets.demands import Demands, Findings
 from portable.targets.features import Feature
-from portable.targets.lacks import Lack
+from portable.targets.lacks import DOUBTS, Lack
 from portable.targets.release import Release
 from portable.targets.target import Target
 from portable.versions import OTHER_DIALECTS
@@ -77,18 +77,18 @@ class Gate:
         found: Lacks = {}
         for release in self.target.releases if releases is None else releases:
             for lack in self._of_release(release):
-                if lack.problem != "unpromised" or self.target.strict:
+                if lack.problem not in DOUBTS or self.target.strict:
                     found.setdefault(lack, []).append(release)
         return found
 
     def doubts(self) -> Lacks:
-        """Return the calls of devices that the target's releases may or may not have."""
+        """Return the calls of devices that the releases may not have, and their hazards."""
         found: Lacks = {}
         for release in self.target.releases:
             for lack in _merged(
                 [k for part in self.parts for k in self.of_features(part, release)]
             ):
-                if lack.problem == "unpromised":
+                if lack.problem in DOUBTS:
                     found.setdefault(lack, []).append(release)
         return found
 

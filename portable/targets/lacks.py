@@ -25,6 +25,7 @@ Problem: TypeAlias = Literal[
     "crashes",
     "absent",
     "untried",
+    "hazard",
     # Custom calls and kernels
     "unknown",
     "other-device",
@@ -32,6 +33,8 @@ Problem: TypeAlias = Literal[
     "uninitialised",
     "refused",
 ]
+DOUBTS = ("unpromised", "hazard")
+"""These stop a model only if the target is strict."""
 _MUST_BE_TRIED = ("op", "type", "dialect")
 
 

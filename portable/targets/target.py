@@ -73,7 +73,8 @@ class Target(NamedTuple):
         if not release.is_runtime:
             return self._problem_anywhere(feature, platform) if is_call else None
         if not is_call:
-            return lacks.of_feature(feature, release, platform, is_bare)
+            problem = lacks.of_feature(feature, release, platform, is_bare)
+            return "hazard" if problem and feature in families.of(release).hazards else problem
         owners = table.platforms_of_call(release.family, feature.key)
         is_allowed = self._allows(feature.name)
         return lacks.of_call(

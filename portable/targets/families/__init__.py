@@ -7,7 +7,7 @@ from portable.targets import table
 from portable.targets.families.family import Family as Family
 from portable.targets.release import VERSION_FAMILY, Release
 
-NAMES = ("jaxlib", "tensorflow")
+NAMES = ("jaxlib", "tensorflow", "iree")
 
 
 @cache

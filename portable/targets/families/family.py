@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 from portable import ir
@@ -35,6 +35,9 @@ class Family:
     """How messages name its own features. They may hold `{trait}` and `{detail}`."""
     advice: ClassVar[Mapping[Feature, str]] = {}
     """The way out of a feature that no rewrite removes, if there is a particular one."""
+    hazards: ClassVar[Collection[Feature]] = ()
+    """The features that go wrong only on rare data, which a program does not show. `expand`
+    removes them, and `check` remarks on them, but they are blockers only if it is strict."""
     facts: ClassVar[Mapping[str, type]] = {}
     """The facts that a release may have. An `int` is a number, and a `list` a least and a most."""
     loader_facts: ClassVar[Sequence[str]] = ()

@@ -48,7 +48,8 @@ class Measurement:
 
     def release(self) -> Release:
         everything = _probes_of(self._family)
-        self._try([probe for probe in everything if probe.action == "run"], self._identity)
+        programs = [probe for probe in everything if probe.action == "run"]
+        self._try(self._trial.arranged(programs, self._identity), self._identity)
         if not any(fate.verdict == "runs" for fate in self.fates):
             reason = f"{self._identity} runs no program at all: {self.fates[-1].reason}"
             raise PortableError("missing-dependency", reason)

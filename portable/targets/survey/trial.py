@@ -73,6 +73,10 @@ class Trial:
         """Whether a probe can be tried at all. What only such probes show stays untried."""
         return True
 
+    def arranged(self, probes: list[Probe], release: Release) -> list[Probe]:
+        """Return the probes of programs as they are tried. A slow compiler has more joined."""
+        return probes
+
     def job(self, probe: Probe, release: Release) -> Job | None:
         job = probe.job(release)
         if job and probe.source and probe.action == "run":

@@ -1,0 +1,93 @@
+"""The state of a loop, for a compiler that updates it in place without asking who else reads it."""
+
+from __future__ import annotations
+
+import itertools
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from portable import ir
+from portable.passes import matching, pipeline
+from portable.passes.plain.fusions import as_compiled, bulk
+from portable.passes.rules import Builder, Rules
+from portable.passes.tensor import Tensor, full, where
+
+_IN_PLACE = ("stablehlo.dynamic_update_slice", "stablehlo.scatter", "stablehlo.sort")
+_WHILE = "stablehlo.while"
+
+
+def sharing_state(program: ir.Program) -> list[ir.Form]:
+    """Return the forms of all loops, if one updates a value that is also needed elsewhere."""
+    loops = [form for form in program.forms if form.name == _WHILE]
+    may_share = loops and any(form.name in _IN_PLACE for form in program.forms)
+    return loops if may_share and _shared(as_compiled(program).root) else []
+
+
+def with_own_state(program: ir.Program) -> ir.Program:
+    """Start each such loop from a copy."""
+    module = as_compiled(program).root
+    return pipeline.finish(_Copier(module).run(module))
+
+
+def _shared(module: ir.Op) -> dict[ir.Op, list[int]]:
+    """Return the loops that need copies, with the positions of those operands."""
+    uses = Counter(key for op in module.walk() for key in _uses(op))
+    found: dict[ir.Op, list[int]] = {}
+    for op in module.walk():
+        for region in op.regions:
+            loops = [inner for inner in region.ops if inner.name == _WHILE]
+            local = {*region.arguments, *region.ops} if loops else set()
+            for loop in loops:
+                for position in _updated(loop):
+                    start = loop.operands[position]
+                    is_outer = op.name == _WHILE and (ir.producer(start) or start) not in local
+                    if is_outer or uses[_identity(start)] > 1:
+                        found.setdefault(loop, []).append(position)
+    return found
+
+
+def _uses(op: ir.Op) -> Iterator[object]:
+    """Any op but a loop makes a uniform constant anew for itself."""
+    for value in op.operands:
+        if op.name == _WHILE or matching.splat(value) is None:
+            yield _identity(value)
+
+
+def _identity(value: ir.Value) -> object:
+    """Values with one identity are in one buffer."""
+    while reshape := matching.made_by(value, "reshape"):
+        value = reshape.operands[0]
+    number = matching.splat(value)
+    return value if number is None else (repr(number), bulk(value.tensor))
+
+
+def _updated(loop: ir.Op) -> Iterator[int]:
+    """Give the positions of the state that may be updated in place, under any shape."""
+    body = loop.regions[1]
+    written = {bulk(x.tensor) for op in loop.walk() if op.name in _IN_PLACE for x in op.results}
+    for position, (old, new) in enumerate(zip(body.arguments, body.returned)):
+        if old is not new and isinstance(old.type, ir.TensorType) and bulk(old.tensor) in written:
+            yield position
+
+
+class _Copier(Builder):
+    def __init__(self, module: ir.Op) -> None:
+        super().__init__(Rules())
+        self._shared = _shared(module)
+        barriers = sum(op.name == "stablehlo.optimization_barrier" for op in module.walk())
+        self._marks = itertools.count(barriers)
+
+    def visit(self, op: ir.Op) -> Sequence[ir.Value]:
+        if op not in self._shared:
+            return super().visit(op)
+        loop = self.copy(op, map(self.region, op.regions))
+        self.location, operands = op.location, list(loop.operands)
+        for position in self._shared[op]:
+            operands[position] = self._copy_of(Tensor(self, operands[position])).value
+        return self.keep(ir.Op(loop.form, tuple(operands), loop.regions, op.location))
+
+    def _copy_of(self, x: Tensor) -> Tensor:
+        """Each copy hangs on a hidden number of its own, so none is folded or merged away."""
+        mark = full(self, [], next(self._marks), ir.I32)
+        hidden = mark.elementwise("optimization_barrier", mark)
+        return where(hidden.eq(mark), x, hidden.to(x.real_element))

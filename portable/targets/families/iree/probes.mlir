@@ -1,0 +1,240 @@
+// program:scatter_out_of_bounds
+// One column is too far, so a compiler that does not drop it writes into the next row.
+%at = stablehlo.constant dense<[[0, 2], [-1, 0]]> : tensor<2x2xi32>
+%step = stablehlo.broadcast_in_dim %n, dims = [] : (!N) -> tensor<2x2xi32>
+%0 = stablehlo.add %at, %step : tensor<2x2xi32>
+%1 = stablehlo.slice %x [0:2] : (!V) -> tensor<2xf32>
+%2 = "stablehlo.scatter"(%m, %0, %1) ({
+^bb0(%a: !S, %b: !S):
+  stablehlo.return %b : !S
+}) {scatter_dimension_numbers = #stablehlo.scatter<inserted_window_dims = [0, 1], scatter_dims_to_operand_dims = [0, 1], index_vector_dim = 1>} : (!M, tensor<2x2xi32>, tensor<2xf32>) -> !M
+return %2 : !M
+// op:stablehlo.scatter+partial_windows
+%at = stablehlo.constant dense<[[0, 2], [1, 0]]> : tensor<2x2xi32>
+%0 = stablehlo.reshape %m : (!M) -> tensor<2x2x3xf32>
+%1 = stablehlo.reshape %x : (!V) -> tensor<2x2xf32>
+%2 = "stablehlo.scatter"(%0, %at, %1) ({
+^bb0(%a: !S, %b: !S):
+  stablehlo.return %b : !S
+}) {scatter_dimension_numbers = #stablehlo.scatter<update_window_dims = [1], inserted_window_dims = [0, 2], scatter_dims_to_operand_dims = [0, 2], index_vector_dim = 1>} : (tensor<2x2x3xf32>, tensor<2x2xi32>, tensor<2x2xf32>) -> tensor<2x2x3xf32>
+return %2 : tensor<2x2x3xf32>
+// op:stablehlo.scatter+several_operands
+%0:2 = "stablehlo.scatter"(%x, %i, %j, %y, %j) ({
+^bb0(%a: !S, %b: !N, %c: !S, %d: !N):
+  stablehlo.return %c, %d : !S, !N
+}) {scatter_dimension_numbers = #stablehlo.scatter<inserted_window_dims = [0], scatter_dims_to_operand_dims = [0], index_vector_dim = 1>} : (!V, !I, !I, !V, !I) -> (!V, !I)
+return %0#0, %0#1 : !V, !I
+// program:gather_out_of_bounds
+%one = stablehlo.constant dense<1> : !I
+%0 = stablehlo.add %j, %one : !I
+%1 = stablehlo.reshape %0 : (!I) -> tensor<4x1xi32>
+%2 = "stablehlo.gather"(%m, %1) {dimension_numbers = #stablehlo.gather<offset_dims = [1], collapsed_slice_dims = [0], start_index_map = [0], index_vector_dim = 1>, slice_sizes = array<i64: 1, 3>} : (!M, tensor<4x1xi32>) -> !M
+return %2 : !M
+// op:stablehlo.gather+rows_of_symbolic_shapes dynamic
+%low = stablehlo.constant dense<0> : !N
+%high = stablehlo.constant dense<1> : !N
+%rows = stablehlo.constant dense<[[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]]> : tensor<2x3xf32>
+%0 = stablehlo.convert %z : (!Z) -> tensor<4x1xi32>
+%1 = stablehlo.clamp %low, %0, %high : (!N, tensor<4x1xi32>, !N) -> tensor<4x1xi32>
+%2 = "stablehlo.gather"(%rows, %1) {dimension_numbers = #stablehlo.gather<offset_dims = [1], collapsed_slice_dims = [0], start_index_map = [0], index_vector_dim = 1>, slice_sizes = array<i64: 1, 3>} : (tensor<2x3xf32>, tensor<4x1xi32>) -> !M
+return %2 : !M
+// program:shared_loop_state
+%zeros = stablehlo.constant dense<0.0> : !V
+%0:3 = stablehlo.while(%count = %n, %one = %zeros, %other = %zeros) : !N, !V, !V cond {
+  %end = stablehlo.constant dense<4> : !N
+  %more = stablehlo.compare LT, %count, %end : (!N, !N) -> tensor<i1>
+  stablehlo.return %more : tensor<i1>
+} do {
+  %a = stablehlo.dynamic_slice %x, %count, sizes = [1] : (!V, !N) -> tensor<1xf32>
+  %b = stablehlo.add %a, %a : tensor<1xf32>
+  %c = stablehlo.dynamic_update_slice %one, %a, %count : (!V, tensor<1xf32>, !N) -> !V
+  %d = stablehlo.dynamic_update_slice %other, %b, %count : (!V, tensor<1xf32>, !N) -> !V
+  %next = stablehlo.add %count, %n : !N
+  stablehlo.return %next, %c, %d : !N, !V, !V
+}
+return %0#1, %0#2 : !V, !V
+// program:product_of_small_product
+%0 = stablehlo.dot_general %q, %q, contracting_dims = [1] x [0] : (!Q, !Q) -> !Q
+%1 = stablehlo.dot_general %0, %m, contracting_dims = [1] x [0] : (!Q, !M) -> !M
+return %1 : !M
+// op:stablehlo.fft+a_length_that_is_no_power_of_two
+%0 = stablehlo.fft %m, type = RFFT, length = [3] : (!M) -> tensor<4x2xcomplex<f32>>
+return %0 : tensor<4x2xcomplex<f32>>
+// op:stablehlo.fft+several_axes
+%0 = stablehlo.fft %q, type = RFFT, length = [4, 4] : (!Q) -> tensor<4x3xcomplex<f32>>
+return %0 : tensor<4x3xcomplex<f32>>
+// op:stablehlo.fft+symbolic_shapes dynamic
+%0 = stablehlo.concatenate %z, %m, dim = 1 : (!Z, !M) -> !Q
+%1 = stablehlo.fft %0, type = RFFT, length = [4] : (!Q) -> tensor<4x3xcomplex<f32>>
+return %1 : tensor<4x3xcomplex<f32>>
+// op:stablehlo.sort+stable_order
+%one = stablehlo.constant dense<1> : !I
+%0 = stablehlo.minimum %i, %one : !I
+%1:2 = "stablehlo.sort"(%0, %x) ({
+^bb0(%a: !N, %b: !N, %c: !S, %d: !S):
+  %less = stablehlo.compare LT, %a, %b : (!N, !N) -> tensor<i1>
+  stablehlo.return %less : tensor<i1>
+}) {dimension = 0, is_stable = true} : (!I, !V) -> (!I, !V)
+return %1#1 : !V
+// op:stablehlo.sort+equal_floats
+%0 = stablehlo.sign %x : !V
+%1:2 = "stablehlo.sort"(%0, %j) ({
+^bb0(%a: !S, %b: !S, %c: !N, %d: !N):
+  %less = stablehlo.compare LT, %a, %b : (!S, !S) -> tensor<i1>
+  stablehlo.return %less : tensor<i1>
+}) {dimension = 0, is_stable = true} : (!V, !I) -> (!V, !I)
+return %1#1 : !I
+// op:stablehlo.reduce_window+windows_up_to_the_end
+%zero = stablehlo.constant dense<0.0> : !S
+%0 = "stablehlo.reduce_window"(%x, %zero) ({
+^bb0(%a: !S, %b: !S):
+  %c = stablehlo.add %a, %b : !S
+  stablehlo.return %c : !S
+}) {padding = dense<[[0, 3]]> : tensor<1x2xi64>, window_dimensions = array<i64: 4>} : (!V, !S) -> !V
+return %0 : !V
+// op:stablehlo.select_and_scatter
+// The windows overlap.
+%zero = stablehlo.constant dense<0.0> : !S
+%0 = stablehlo.slice %y [0:3] : (!V) -> tensor<3xf32>
+%1 = "stablehlo.select_and_scatter"(%x, %0, %zero) ({
+^bb0(%a: !S, %b: !S):
+  %c = stablehlo.compare GE, %a, %b : (!S, !S) -> tensor<i1>
+  stablehlo.return %c : tensor<i1>
+}, {
+^bb0(%a: !S, %b: !S):
+  %c = stablehlo.add %a, %b : !S
+  stablehlo.return %c : !S
+}) {window_dimensions = array<i64: 2>} : (!V, tensor<3xf32>, !S) -> !V
+return %1 : !V
+// op:stablehlo.select_and_scatter
+// Each window has equal elements, of which the first is selected.
+%zero = stablehlo.constant dense<0.0> : !S
+%0 = stablehlo.slice %y [0:2] : (!V) -> tensor<2xf32>
+%1 = stablehlo.sign %u : !V
+%2 = "stablehlo.select_and_scatter"(%1, %0, %zero) ({
+^bb0(%a: !S, %b: !S):
+  %c = stablehlo.compare GE, %a, %b : (!S, !S) -> tensor<i1>
+  stablehlo.return %c : tensor<i1>
+}, {
+^bb0(%a: !S, %b: !S):
+  %c = stablehlo.add %a, %b : !S
+  stablehlo.return %c : !S
+}) {window_dimensions = array<i64: 2>, window_strides = array<i64: 2>} : (!V, tensor<2xf32>, !S) -> !V
+return %2 : !V
+// op:stablehlo.dot_general+narrower_unsigned_operands
+%0 = stablehlo.add %i, %i : !I
+%1 = stablehlo.abs %0 : !I
+%2 = stablehlo.convert %1 : (!I) -> tensor<4xui8>
+%3 = stablehlo.reshape %2 : (tensor<4xui8>) -> tensor<2x2xui8>
+%4 = stablehlo.dot_general %3, %3, contracting_dims = [1] x [0] : (tensor<2x2xui8>, tensor<2x2xui8>) -> tensor<2x2xi32>
+return %4 : tensor<2x2xi32>
+// op:stablehlo.dot+narrower_unsigned_operands
+%0 = stablehlo.add %i, %i : !I
+%1 = stablehlo.abs %0 : !I
+%2 = stablehlo.convert %1 : (!I) -> tensor<4xui8>
+%3 = stablehlo.reshape %2 : (tensor<4xui8>) -> tensor<2x2xui8>
+%4 = stablehlo.dot %3, %3 : (tensor<2x2xui8>, tensor<2x2xui8>) -> tensor<2x2xi32>
+return %4 : tensor<2x2xi32>
+// op:stablehlo.convolution+narrower_unsigned_operands
+%0 = stablehlo.add %i, %i : !I
+%1 = stablehlo.abs %0 : !I
+%2 = stablehlo.convert %1 : (!I) -> tensor<4xui8>
+%3 = stablehlo.reshape %2 : (tensor<4xui8>) -> tensor<1x4x1xui8>
+%4 = stablehlo.constant dense<[[[1]], [[130]]]> : tensor<2x1x1xui8>
+%5 = stablehlo.convolution(%3, %4) dim_numbers = [b, 0, f]x[0, i, o]->[b, 0, f], window = {} {batch_group_count = 1, feature_group_count = 1} : (tensor<1x4x1xui8>, tensor<2x1x1xui8>) -> tensor<1x3x1xi32>
+return %5 : tensor<1x3x1xi32>
+// op:stablehlo.dot_general+symbolic_shapes dynamic
+%0 = stablehlo.constant dense<[[1.0, 2.0], [3.0, -4.0], [0.5, 6.0]]> : tensor<3x2xf32>
+%1 = stablehlo.dot_general %m, %0, contracting_dims = [1] x [0] : (!M, tensor<3x2xf32>) -> tensor<4x2xf32>
+return %1 : tensor<4x2xf32>
+// op:stablehlo.dot_general+symbolic_tensors dynamic
+%0 = stablehlo.constant dense<[[1.0, -2.0]]> : tensor<1x2xf32>
+%1 = stablehlo.dot_general %t, %0, contracting_dims = [2] x [0] : (!T, tensor<1x2xf32>) -> tensor<4x3x2xf32>
+return %1 : tensor<4x3x2xf32>
+// op:stablehlo.dynamic_broadcast_in_dim+a_symbolic_operand dynamic
+%size = stablehlo.get_dimension_size %x, dim = 0 : (!V) -> !N
+%rows = stablehlo.reshape %size : (!N) -> tensor<1xi32>
+%three = stablehlo.constant dense<3> : tensor<1xi32>
+%shape = stablehlo.concatenate %rows, %three, dim = 0 : (tensor<1xi32>, tensor<1xi32>) -> tensor<2xi32>
+%0 = stablehlo.dynamic_broadcast_in_dim %x, %shape, dims = [0] : (!V, tensor<2xi32>) -> !M
+return %0 : !M
+// type:f64
+// The small term survives only in 64 bits.
+%small = stablehlo.constant dense<1.0e-9> : tensor<4xf64>
+%scale = stablehlo.constant dense<1.0e9> : tensor<4xf64>
+%0 = stablehlo.convert %x : (!V) -> tensor<4xf64>
+%1 = stablehlo.add %0, %small : tensor<4xf64>
+%2 = stablehlo.subtract %1, %0 : tensor<4xf64>
+%3 = stablehlo.multiply %2, %scale : tensor<4xf64>
+%4 = stablehlo.convert %3 : (tensor<4xf64>) -> !V
+return %4 : !V
+// op:stablehlo.pad+symbolic_shapes dynamic
+%0 = stablehlo.pad %m, %s, low = [1, 2], high = [1, 0], interior = [0, 0] : (!M, !S) -> tensor<4x5xf32>
+return %0 : tensor<4x5xf32>
+// op:stablehlo.reduce_window+symbolic_shapes dynamic
+// A size that is spelled 04 stays static.
+%low = stablehlo.constant dense<0xFF800000> : !S
+%size = stablehlo.get_dimension_size %x, dim = 0 : (!V) -> !N
+%rows = stablehlo.reshape %size : (!N) -> tensor<1xi32>
+%rest = stablehlo.constant dense<[3, 3, 2]> : tensor<3xi32>
+%shape = stablehlo.concatenate %rows, %rest, dim = 0 : (tensor<1xi32>, tensor<3xi32>) -> tensor<04xi32>
+%0 = stablehlo.dynamic_iota %shape, dim = 1 : (tensor<04xi32>) -> tensor<4x3x3x2xf32>
+%1 = "stablehlo.reduce_window"(%0, %low) ({
+^bb0(%a: !S, %b: !S):
+  %c = stablehlo.maximum %a, %b : !S
+  stablehlo.return %c : !S
+}) {window_dimensions = array<i64: 1, 2, 2, 1>} : (tensor<4x3x3x2xf32>, !S) -> tensor<4x2x2x2xf32>
+return %1 : tensor<4x2x2x2xf32>
+// op:stablehlo.dot_general+symbolic_batches dynamic
+%0 = stablehlo.dot_general %t, %t, batching_dims = [0, 2] x [0, 2], contracting_dims = [] x [] : (!T, !T) -> tensor<4x1x3x3xf32>
+return %0 : tensor<4x1x3x3xf32>
+// op:stablehlo.dynamic_gather+symbolic_shapes dynamic
+%size = stablehlo.get_dimension_size %m, dim = 0 : (!M) -> !N
+%rows = stablehlo.reshape %size : (!N) -> tensor<1xi32>
+%column = stablehlo.reshape %n : (!N) -> tensor<1xi32>
+%two = stablehlo.constant dense<2> : tensor<1xi32>
+%sizes = stablehlo.concatenate %rows, %two, dim = 0 : (tensor<1xi32>, tensor<1xi32>) -> tensor<2xi32>
+%0 = "stablehlo.dynamic_gather"(%m, %column, %sizes) {dimension_numbers = #stablehlo.gather<offset_dims = [0, 1], start_index_map = [1], index_vector_dim = 0>} : (!M, tensor<1xi32>, tensor<2xi32>) -> tensor<4x2xf32>
+return %0 : tensor<4x2xf32>
+// op:stablehlo.rng_bit_generator
+%state = stablehlo.constant dense<[7, 11]> : tensor<2xui64>
+%0:2 = stablehlo.rng_bit_generator %state, algorithm = DEFAULT : (tensor<2xui64>) -> (tensor<2xui64>, tensor<2x5xui32>)
+%1:2 = stablehlo.rng_bit_generator %0#0, algorithm = PHILOX : (tensor<2xui64>) -> (tensor<2xui64>, tensor<4xui32>)
+%2 = stablehlo.bitcast_convert %1#1 : (tensor<4xui32>) -> !I
+%3 = stablehlo.xor %2, %i : !I
+return %0#1, %3 : tensor<2x5xui32>, !I
+// program:product_of_converted_unsigned
+%0 = stablehlo.add %i, %i : !I
+%1 = stablehlo.abs %0 : !I
+%2 = stablehlo.convert %1 : (!I) -> tensor<4xui8>
+%3 = stablehlo.reshape %2 : (tensor<4xui8>) -> tensor<1x4xui8>
+%4 = stablehlo.convert %3 : (tensor<1x4xui8>) -> tensor<1x4xf32>
+%5 = stablehlo.dot_general %4, %m, contracting_dims = [1] x [0] : (tensor<1x4xf32>, !M) -> tensor<1x3xf32>
+return %5 : tensor<1x3xf32>
+// program:product_of_converted_booleans
+%0 = stablehlo.compare LT, %x, %y : (!V, !V) -> !P
+%1 = stablehlo.convert %0 : (!P) -> !V
+%2 = stablehlo.dot_general %1, %m, contracting_dims = [0] x [0] : (!V, !M) -> tensor<3xf32>
+return %2 : tensor<3xf32>
+// program:lookup_in_slice
+%0 = stablehlo.reshape %q : (!Q) -> tensor<2x4x2xf32>
+%1 = stablehlo.slice %0 [0:2, 0:3, 0:2] : (tensor<2x4x2xf32>) -> tensor<2x3x2xf32>
+%2 = stablehlo.reverse %1, dims = [1] : tensor<2x3x2xf32>
+%3 = stablehlo.slice %m [0:4, 1:3] : (!M) -> tensor<4x2xf32>
+%4 = "stablehlo.gather"(%3, %j) {dimension_numbers = #stablehlo.gather<offset_dims = [1], collapsed_slice_dims = [0], start_index_map = [0], index_vector_dim = 1>, slice_sizes = array<i64: 1, 2>} : (tensor<4x2xf32>, !I) -> tensor<4x2xf32>
+return %2, %4 : tensor<2x3x2xf32>, tensor<4x2xf32>
+// program:update_of_slice
+%at = stablehlo.constant dense<[[0, 1]]> : tensor<1x2xi32>
+%0 = stablehlo.slice %q [0:4, 0:3] : (!Q) -> !M
+%1 = stablehlo.reshape %s : (!S) -> tensor<1xf32>
+%2 = "stablehlo.scatter"(%0, %at, %1) ({
+^bb0(%a: !S, %b: !S):
+  stablehlo.return %b : !S
+}) {scatter_dimension_numbers = #stablehlo.scatter<inserted_window_dims = [0, 1], scatter_dims_to_operand_dims = [0, 1], index_vector_dim = 1>, unique_indices = true} : (!M, tensor<1x2xi32>, tensor<1xf32>) -> !M
+%3 = stablehlo.slice %m [0:4, 1:3] : (!M) -> tensor<4x2xf32>
+%4 = "stablehlo.sort"(%3) ({
+^bb0(%a: !S, %b: !S):
+  %less = stablehlo.compare LT, %a, %b : (!S, !S) -> tensor<i1>
+  stablehlo.return %less : tensor<i1>
+}) {dimension = 1} : (tensor<4x2xf32>) -> tensor<4x2xf32>
+return %2, %4 : !M, tensor<4x2xf32>

@@ -1,0 +1,62 @@
+"""Which of the general rewrites removes each feature that a release of IREE lacks."""
+
+from __future__ import annotations
+
+from portable.passes.expansion.step import Step, step
+from portable.passes.legalize import deprecated
+from portable.passes.plain import (
+    elements,
+    fft,
+    gather,
+    loops,
+    normalization,
+    products,
+    scatter,
+    sort,
+    windows,
+)
+from portable.targets.families.iree import features
+from portable.targets.families.iree.fusions import FUSIONS
+from portable.targets.features import SYMBOLIC, Feature
+from portable.targets.remedy import Remedy, Whole
+
+
+def _for_ops(names: str, *steps: Step) -> Remedy:
+    """Each name is an op's, and may have a trait after a `+`."""
+    return Remedy([Feature("op", *f"stablehlo.{name}".split("+")) for name in names.split()], steps)
+
+
+_SCATTERS = [Feature("op", "stablehlo.scatter"), features.LOOSE_SCATTER]
+_ROWS = Whole(scatter.in_bounds, "each scatter", "one of rows that stays in bounds")
+_CLAMPS = Whole(gather.in_bounds, "the indices of a gather", "clamped ones", "after")
+_COPIES = Whole(loops.with_own_state, "a loop's shared state", "a copy", "after")
+_APART = "two ops with a barrier between them"
+_NO_BARRIER = step("optimization_barrier", "nothing, as it is only a hint")(
+    lambda b, op: op.operands
+)
+
+REMEDIES = (
+    Remedy(_SCATTERS, whole=_ROWS),
+    Remedy([features.LOOSE_GATHER], whole=_CLAMPS),
+    Remedy([features.SHARED_STATE], whole=_COPIES),
+    *[
+        Remedy([feature], whole=Whole(fusion.separated, features.PHRASES[feature], _APART, "after"))
+        for feature, fusion in FUSIONS.items()
+    ],
+    _for_ops("fft", fft.by_matrices),
+    _for_ops("sort", sort.without_ties),
+    _for_ops("select_and_scatter", windows.select_then_scatter),
+    _for_ops("reduce_window+windows_up_to_the_end", windows.backwards),
+    _for_ops("dot dot_general convolution", products.widened),
+    _for_ops("batch_norm_grad", normalization.gradient),
+    _for_ops("unary_einsum", Step(deprecated.rules, None, "an einsum")),
+    # These keep symbolic shapes symbolic.
+    _for_ops("reduce_window+symbolic_shapes_beyond_pooling", windows.padded_first),
+    _for_ops("dot_general+symbolic_tensors dot_general+symbolic_batches", products.of_matrices),
+    _for_ops("gather dynamic_gather", gather.by_elements),
+    _for_ops("dynamic_reshape", elements.reshape),
+    _for_ops("dynamic_broadcast_in_dim", elements.broadcast),
+    _for_ops("dynamic_update_slice", elements.update_slice),
+    _for_ops("pad dynamic_pad", elements.pad),
+    _for_ops(f"optimization_barrier+{SYMBOLIC}", _NO_BARRIER),
+)
