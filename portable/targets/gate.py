@@ -10,7 +10,7 @@ from portable.models import Call, Member, Model
 from portable.targets import families
 from portable.targets.demands import Demands, Findings
 from portable.targets.features import Feature
-from portable.targets.lacks import DOUBTS, Lack
+from portable.targets.lacks import Lack
 from portable.targets.release import Release
 from portable.targets.target import Target
 from portable.versions import OTHER_DIALECTS
@@ -77,7 +77,7 @@ class Gate:
         found: Lacks = {}
         for release in self.target.releases if releases is None else releases:
             for lack in self._of_release(release):
-                if lack.problem not in DOUBTS or self.target.strict:
+                if not self._is_doubt(lack) or self.target.strict:
                     found.setdefault(lack, []).append(release)
         return found
 
@@ -88,9 +88,13 @@ class Gate:
             for lack in _merged(
                 [k for part in self.parts for k in self.of_features(part, release)]
             ):
-                if lack.problem in DOUBTS:
+                if self._is_doubt(lack):
                     found.setdefault(lack, []).append(release)
         return found
+
+    def _is_doubt(self, lack: Lack) -> bool:
+        """A stored file with a hazard runs on ordinary data, but no new one is written with it."""
+        return lack.problem == "unpromised" or (lack.problem == "hazard" and self.as_stored)
 
     def kernel_notes(self) -> list[str]:
         findings = [found for release in self.target.releases for found in self._kernels(release)]

@@ -33,8 +33,6 @@ Problem: TypeAlias = Literal[
     "uninitialised",
     "refused",
 ]
-DOUBTS = ("unpromised", "hazard")
-"""These stop a model only if the target is strict."""
 _MUST_BE_TRIED = ("op", "type", "dialect")
 
 

@@ -30,7 +30,7 @@ _SENTENCES = {
     "unreadable": "{who} cannot load {what}",
     "uncompiled": "{who} cannot compile {what} on {platform}",
     "wrong": "{who} gives wrong numbers for {what} on {platform}",
-    "hazard": "{who} gives wrong numbers for {what}, which convert --expand prevents",
+    "hazard": "{who} gives wrong numbers for {what}",
     "crashes": "{who} crashes on {what}",
     "absent": "{who} lacks {what} on {platform}",
     "untried": "{who} was never seen to run {what}",

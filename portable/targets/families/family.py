@@ -36,8 +36,8 @@ class Family:
     advice: ClassVar[Mapping[Feature, str]] = {}
     """The way out of a feature that no rewrite removes, if there is a particular one."""
     hazards: ClassVar[Collection[Feature]] = ()
-    """The features that go wrong only on rare data, which a program does not show. `expand`
-    removes them, and `check` remarks on them, but they are blockers only if it is strict."""
+    """The features that go wrong only on rare data, which a program does not show. They stop a
+    conversion, but a stored file gets only a remark unless the target is strict."""
     facts: ClassVar[Mapping[str, type]] = {}
     """The facts that a release may have. An `int` is a number, and a `list` a least and a most."""
     loader_facts: ClassVar[Sequence[str]] = ()
