@@ -2,12 +2,13 @@
 
     python -m tools.fleet [--quick | --pretrained] [--producer RELEASE]... [-k PATTERN] [RUNTIME]...
 
-Old and new releases export the models of `zoo.py`. Each runtime then loads and runs every
-model as it is, and as `convert --expand` writes it. Models and verdicts are cached by content.
+Old and new releases export the models of `zoo.py`. Each runtime then loads and runs every model of
+its own kind as it is, and every model of any kind as `convert --expand` writes it for the CPU.
+Nothing is prepared for a model. Models and verdicts are cached by content.
 
 false ok     `check` passes a file that the runtime cannot run, or that gives wrong results
 false alarm  `check` fails a file that runs
-reach        a converted model runs. Those named lapack_* may be refused, and then do not count.
+reach        a converted model runs. One that has no rewrite may be refused, and does not count.
 """
 
 import argparse
@@ -21,9 +22,14 @@ from collections import Counter
 from pathlib import Path
 
 import portable
-from tools import builds, trials
+from portable import models
+from portable.api import formats
+from portable.targets import parsing
+from tools import builds
+from tools.fleet import consumer
+from tools.trials import Remembering
 
-PRODUCER, CONSUMER = (Path(__file__).with_name(name) for name in ("producer.py", "consumer.py"))
+PRODUCER = Path(__file__).with_name("producer.py")
 PRODUCERS = [
     *[f"jaxlib=={version}" for version in ("0.4.23", "0.4.30", "0.6.2", "0.12.1")],
     "jaxlib==0.4.23+tensorflow==2.15.1",
@@ -31,14 +37,14 @@ PRODUCERS = [
 ]
 RUNTIMES = [
     *[f"jaxlib=={version}" for version in ("0.4.30", "0.7.2", "0.9.2", "0.12.2")],
-    *[f"tensorflow=={version}" for version in ("2.14.1", "2.22.0")],
+    *[f"tensorflow=={version}" for version in ("2.14.1", "2.22.1")],
 ]
 _HUB = "huggingface_hub+safetensors"
 SUITES = {
     "quick": {
         "producers": ["jaxlib==0.4.30", "jaxlib==0.12.1"],
-        "runtimes": ["jaxlib==0.4.30", "jaxlib==0.12.1"],
-        "pattern": "^(indexing|sorting_symbolic|cholesky_of_singular|lapack_svd|shard_map_grid)$",
+        "runtimes": ["jaxlib==0.4.30", "jaxlib==0.12.1", "tensorflow==2.16.2"],
+        "pattern": "^(indexing|sorting_symbolic|lapack_svd|lapack_solve_for_cuda|shard_map_grid)$",
     },
     "pretrained": {
         "producers": [f"jaxlib==0.12.1+{_HUB}", f"jaxlib==0.12.1+tensorflow==2.22.0+{_HUB}"],
@@ -46,6 +52,8 @@ SUITES = {
         "pattern": "distilgpt2",
     },
 }
+_WITHOUT_REWRITE = ("lapack_eig", "lapack_eig_complex", "lapack_schur", "lapack_schur_complex")
+_MEASURES = ("false ok", "false alarm", "reach")
 
 
 def models_of(producer, pattern):
@@ -62,83 +70,74 @@ def models_of(producer, pattern):
     return sorted(folder.glob(f"*.{suffix}"))
 
 
-def _identity(file, arrays):
-    paths = [file / "saved_model.pb" if file.is_dir() else file, arrays, CONSUMER]
-    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
-
-
-def judge(runtime, models):
-    """Rows of a measure, whether it held, and the case."""
+def judge(session, runtime, original):
+    """Give rows of a measure, whether it held, and the case."""
+    label = f"{original.stem} of {original.parent.name}"
+    model, arrays = models.read(original), original.with_suffix(".npz")
+    is_own = model.format == session.family.wrapper
+    # Another framework gets a model for one device, and a collective has no such form.
+    is_sharded = model.wrapper.devices(0, model.program) > 1
+    platform = None if "cpu" in model.wrapper.calls[0].platforms else "cpu"
+    if is_own:
+        yield _word(session, runtime, original, arrays, f"{label} on {runtime}")[0]
+    suffix = formats.FORMATS[formats.loaded_by(parsing.parse(runtime))].suffix
     with tempfile.TemporaryDirectory() as scratch:
-        files = [(model, model) for model in models]
-        for index, model in enumerate(models):
-            try:
-                portable.convert(
-                    model, out := Path(scratch, f"{index}{model.suffix}"), runtime, expand=True
-                )
-                files.append((out, model))
-            except portable.PortableError as error:
-                if "lapack_" not in model.name:
-                    yield (
-                        "reach",
-                        False,
-                        f"{_label(model)} to {runtime}: {' '.join(str(error).split())[-300:]}",
-                    )
-        pairs = [(file, model.with_suffix(".npz")) for file, model in files]
-        jobs = [(_identity(*pair), *map(str, pair)) for pair in pairs]
-        for (file, model), failure in zip(files, trials.ask(CONSUMER, runtime, jobs)):
-            (checked,) = portable.check(file, runtime).files
-            outcome = failure or f"runs, despite {checked.error or checked.blockers[:1]}"
-            case = f"{_label(model)}{', converted,' * (file != model)} on {runtime}: {outcome}"
-            yield (
-                ("false ok", not checked.ok, case) if failure else ("false alarm", checked.ok, case)
-            )
-            if file != model:
-                yield "reach", not failure, case
+        converted, case = Path(scratch, f"model{suffix}"), f"{label}, converted for {runtime}"
+        options = {"platform": platform, "strip_shardings": is_sharded and not is_own}
+        try:
+            portable.convert(original, converted, runtime, expand=True, **options)
+        except portable.PortableError as error:
+            is_manual = options["strip_shardings"] and "shard_map" in original.stem
+            if original.stem not in _WITHOUT_REWRITE and not is_manual:
+                yield "reach", False, f"{case}: {' '.join(str(error).split())[-300:]}"
+            return
+        row, failure = _word(session, runtime, converted, arrays, case)
+        yield row
+        yield "reach", not failure, f"{case}: {failure}"
 
 
-def _label(model):
-    return f"{model.stem} of {model.parent.name}"
+def _word(session, runtime, file, arrays, case):
+    """Return the row that says whether `check` was right about a file, and any failure."""
+    failure = consumer.failure(session, file, arrays)
+    (checked,) = portable.check(file, runtime, platform="cpu").files
+    if failure:
+        return ("false ok", not checked.ok, f"{case}: {failure}"), failure
+    despite = checked.error or checked.blockers[:1]
+    return ("false alarm", checked.ok, f"{case}: it runs, despite {despite}"), failure
 
 
-def main():
+def _arguments():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("runtimes", nargs="*", default=RUNTIMES)
-    parser.add_argument(
-        "--producer",
-        action="append",
-        dest="producers",
-        help="jaxlib==X, or jaxlib==X+tensorflow==Y",
-    )
+    help = "jaxlib==X, or jaxlib==X+tensorflow==Y"
+    parser.add_argument("--producer", action="append", dest="producers", help=help)
     parser.add_argument("-k", dest="pattern", default="", help="only the models whose names match")
     for name, help in ("quick", "a few models, there and back"), ("pretrained", "DistilGPT-2"):
         parser.add_argument(f"--{name}", dest="suite", action="store_const", const=name, help=help)
     arguments = parser.parse_args()
     vars(arguments).update(SUITES.get(arguments.suite, {}))
+    return arguments
+
+
+def main():
+    arguments = _arguments()
     warnings.simplefilter("ignore", portable.PortableWarning)
+    producers = arguments.producers or PRODUCERS
+    originals = [path for each in producers for path in models_of(each, arguments.pattern)]
     totals, misses = Counter(), Counter()
     for runtime in arguments.runtimes:
-        producers = [
-            p
-            for p in arguments.producers or PRODUCERS
-            if ("tensorflow" in p) == ("tensorflow" in runtime)
-        ]
-        models = [model for p in producers for model in models_of(p, arguments.pattern)]
-        for measure, held, case in judge(runtime, models):
-            totals[measure] += 1
-            if not held:
-                misses[measure] += 1
-                print(f"{measure}: {case}", flush=True)
-    misses["reach"], failed = totals["reach"] - misses["reach"], misses.total()
-    print(
-        "; ".join(
-            f"{measure} {misses[measure]}/{totals[measure]}"
-            for measure in ("false ok", "false alarm", "reach")
-        )
-    )
-    return bool(failed) or not totals
+        with Remembering(runtime, consumer.DEVICES, "fleet") as session:
+            rows = (row for original in originals for row in judge(session, runtime, original))
+            for measure, held, case in rows:
+                totals[measure] += 1
+                if not held:
+                    misses[measure] += 1
+                    print(f"{measure}: {case}", flush=True)
+    shown = {**misses, "reach": totals["reach"] - misses["reach"]}
+    print("; ".join(f"{name} {shown.get(name, 0)}/{totals[name]}" for name in _MEASURES))
+    return bool(misses) or not totals
 
 
 if __name__ == "__main__":

@@ -1,75 +1,46 @@
-"""Load and call models as a server would. It runs in a runtime's own Python.
+"""Has a runtime call one of the fleet's files, and compares with its producer's results."""
 
-    consumer.py JOBS.pickle
+import hashlib
 
-A job is a model's path and that of its arrays. Its answer is "" if the results are right.
-"""
-
-import json
-import os
-import pickle
-import sys
-from pathlib import Path
-
-os.environ["XLA_FLAGS"] = "--xla_force_host_platform_device_count=4"
 import numpy as np
 
+from portable import models
+from portable.interpreter.comparison import ACROSS_RUNTIMES, compare
+from portable.models.interface import needs_refining
+from portable.opset.library_calls import needs_lapack
+from portable.targets.features import call_target
+from portable.targets.survey.session import Job
 
-def call_jax(path, x):
-    import jax
-    from jaxlib.cpu import _lapack
-
-    _lapack.initialize()
-    if jax.__version_info__ >= (0, 4, 30):
-        import jax.export
-
-        exported = jax.export.deserialize(bytearray(path.read_bytes()))
-        call, shardings = exported.call, exported.in_shardings_hlo
-    else:
-        from jax.experimental import export
-
-        api = (
-            export
-            if hasattr(export, "deserialize")
-            else __import__(f"{export.__name__}.serialization", fromlist="*")
-        )
-        exported = api.deserialize(bytearray(path.read_bytes()))
-        call = (export if api is export else export.export).call_exported(exported)
-        shardings = getattr(exported, "in_shardings_hlo", None) or exported.in_shardings
-    if exported.nr_devices > 1:
-        named = getattr(exported, "_in_named_shardings", None) or ()
-        assert any(s is not None for s in (*shardings, *named)), "the input's sharding is lost"
-        # Only a named sharding brings its own mesh. Any other must fit the caller's.
-        is_grid = "[2,2]" in str(shardings[0]) and not any(named)
-        mesh = jax.sharding.Mesh(np.array(jax.devices()).reshape(-1, 1 + is_grid), ("x", "y"))
-        x = jax.device_put(x, jax.sharding.NamedSharding(mesh, jax.sharding.PartitionSpec("x")))
-    results = jax.tree_util.tree_leaves(call(x))
-    return results + [jax.grad(lambda y: call(y).sum())(x) for _ in range(exported.has_vjp())]
+DEVICES = 4
+_SECONDS = 600
+_ALLOWANCE = 1e-4
 
 
-def call_tensorflow(path, x):
-    import tensorflow as tf
+def failure(session, file, arrays):
+    """Return what is wrong, or nothing if the results are right."""
+    stored = np.load(arrays)
+    wanted = [stored[name] for name in stored if name.startswith("out")]
+    model = models.read(file)
+    keywords = {"inputs": [stored["in0"]]}
+    if "gradient" in stored and model.format == "jaxexport":
+        keywords["gradient"] = True
+        wanted.append(stored["gradient"])
+    if not model.wrapper.format:
+        keywords["results"] = [(array.dtype, array.shape) for array in wanted]
+        keywords["is_symbolic"] = needs_refining(model.program)
+    # Any earlier model might have initialised LAPACK, which is all that one can do for another.
+    targets = [call_target(form) or "" for program in model.programs for form in program.forms]
+    action, is_fresh = "call" if model.wrapper.format else "run", any(map(needs_lapack, targets))
+    job = Job(action, {"path": str(file), **keywords}, is_fresh, _SECONDS)
+    answer = session.ask(job, identity=_digest(file) + Job(action, keywords).line())
+    if not answer:
+        return answer.reason
+    if len(answer.value) != len(wanted):
+        return f"there are {len(answer.value)} results, and not {len(wanted)}"
+    verdicts = (compare(*pair, ACROSS_RUNTIMES, _ALLOWANCE) for pair in zip(answer.value, wanted))
+    return next((verdict.text for verdict in verdicts if not verdict), "")
 
-    model = tf.saved_model.load(str(path))
-    function = model.signatures["serving_default"]
-    (name,) = function.structured_input_signature[1]
-    return tf.nest.flatten(function(**{name: tf.constant(x)}))
 
-
-def verdict(path, arrays):
-    arrays = np.load(arrays)
-    wanted = [arrays[name] for name in arrays if name.startswith("out")]
-    try:
-        results = (call_tensorflow if Path(path).is_dir() else call_jax)(Path(path), arrays["in0"])
-        assert len(results) == len(wanted), "results are missing"
-        for result, expected in zip(results, wanted):
-            np.testing.assert_allclose(np.asarray(result), expected, rtol=1e-3, atol=1e-4)
-    except Exception as error:
-        return f"{type(error).__name__}: {' '.join(str(error).split())[-300:]}"
-    return ""
-
-
-if __name__ == "__main__":
-    print("\nanswer null", flush=True)
-    for job in pickle.loads(Path(sys.argv[-1]).read_bytes()):
-        print("\nanswer", json.dumps(verdict(*job)), flush=True)
+def _digest(file):
+    paths = sorted(file.rglob("*")) if file.is_dir() else [file]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths if path.is_file())).digest()

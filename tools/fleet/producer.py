@@ -35,15 +35,15 @@ def serialized(function, inputs, shapes, platforms, vjp_order):
 
 def write_jax(path, function, inputs, options):
     placed = {"in_shardings": options["sharding"]} if "sharding" in options else {}
-    shapes = "symbolic" in options and ("4*b, ..." if placed else "b, ...")
+    shapes = None
+    if "symbolic" in options:
+        shapes = "4*b, ..." if placed else "b, ..."
     data = serialized(
         jax.jit(function, **placed), inputs, shapes, options.get("platforms"), options.get("vjp", 0)
     )
     if placed:
         inputs = [jax.device_put(array, options["sharding"]) for array in inputs]
     results = jax.tree_util.tree_leaves(jax.jit(function)(*inputs))
-    if "vjp" in options:
-        results.append(jax.jit(jax.grad(lambda x: function(x).sum()))(*inputs))
     path.write_bytes(data)
     return results
 
@@ -69,6 +69,10 @@ def write_tensorflow(path, function, inputs, options):
     return [results[i] for i in sorted(range(len(results)), key=str)]  # As `output_N` sorts.
 
 
+def gradient(function, inputs):
+    return jax.jit(jax.grad(lambda x: function(x).sum()))(*inputs)
+
+
 def main(folder, suffix, pattern):
     if pattern == "distilgpt2":
         example = runpy.run_path(str(Path(__file__).parents[2] / "examples" / "distilgpt2_jax.py"))
@@ -87,9 +91,10 @@ def main(folder, suffix, pattern):
             print(f"left out {name}: {' '.join(str(error).split())[:150]}", flush=True)
             continue
         arrays = {f"in{i}": x for i, x in enumerate(inputs)}
-        np.savez(
-            path.with_suffix(".npz"), **arrays, **{f"out{i}": y for i, y in enumerate(outputs)}
-        )
+        arrays |= {f"out{i}": y for i, y in enumerate(outputs)}
+        if "vjp" in options:
+            arrays["gradient"] = gradient(function, inputs)
+        np.savez(path.with_suffix(".npz"), **arrays)
 
 
 if __name__ == "__main__":

@@ -206,7 +206,7 @@ def triangular_solve(a):
     )
 
 
-# These have no equivalent in StableHLO. Their results are free of signs and orders.
+# These call a library. Their results are free of signs and orders.
 for _name, _function in {
     "solve": lambda a: (jnp.linalg.solve(a, a + 1), *jnp.linalg.slogdet(a)),
     "qr": lambda a: [abs(part) for part in jnp.linalg.qr(a[..., :3])],
@@ -224,6 +224,8 @@ for _name, _function in {
 }.items():
     model(BATCH, symbolic=_name in ("solve", "qr", "eigh", "svd"))(_function, f"lapack_{_name}")
     model(HERMITIAN)(_function, f"lapack_{_name}_complex")
+    for _platform in ("cuda", "tpu") if _name in ("solve", "qr", "eigh", "svd") else ():
+        model(BATCH, platforms=(_platform,))(_function, f"lapack_{_name}_for_{_platform}")
 
 
 @model(X, sharding=NamedSharding(GRID, P("x", "y")), vjp=1)

@@ -38,7 +38,7 @@ def versions_of(name, wants_new):
 
 
 def survey(family, version, fresh, verbose):
-    with Remembering(f"{family}=={version}", measuring.DEVICES, fresh) as session:
+    with Remembering(f"{family}=={version}", measuring.DEVICES, "answers", fresh) as session:
         measurement = measuring.Measurement(session.family, session)
         release = measurement.release()
     rows = listed(family) | {Version(release.version): release}

@@ -98,11 +98,17 @@ class Call:
 def _way(model: Model, member: int, interface: Interface) -> tuple[Way, bool]:
     """Return the caller's way, and whether the interpreter can go it."""
     way = calling.ways_of(model, member=member)[0]
-    if not model.wrapper.format or (way.interface and way.interface[:4] == interface[:4]):
+    if not model.wrapper.format or (way.interface and _routes(way.interface) == _routes(interface)):
         return way, True
     parameters = [Parameter([leaf.name], leaf.type, leaf.shape or ()) for leaf in interface.inputs]
     unknown = [Feed("token")] * len(way.feeds)
     return Way(model, member, way.function, parameters, unknown, interface), False
+
+
+def _routes(interface: Interface) -> object:
+    """Two signatures of one program are the same if they feed it and read it alike."""
+    names = [leaf.name for leaf in (*interface.inputs, *interface.outputs)]
+    return names, interface.feeds, list(interface.results)
 
 
 def _array(value: Any, type: ir.Type | None, leaf: Leaf) -> Array:

@@ -1,0 +1,28 @@
+import numpy as np
+
+from portable import interpreter, ir, opset
+from portable.ir.dtype_names import ELEMENTS
+from portable.targets import features
+from portable.targets.families.jaxlib import lapack_probes
+from portable.targets.survey import probes
+from portable.targets.traits import Traits
+
+# These need a peer, or are what no compiler takes. Each custom call has a key of its own.
+NEVER_TRIED = "infeed outfeed send recv custom_call unrealized_conversion_cast"
+
+
+def test_every_op_and_element_type_has_a_probe():
+    programs = [probe.program for probe in probes.common() if probe.source]
+    tried = {f.name for program in programs for f in features.of_program(program, Traits())}
+    ops = {name for name in opset.OPS if name.partition(".")[2] not in NEVER_TRIED.split()}
+    ops = {name for name in ops if name.partition(".")[0] in ("stablehlo", "func", "builtin")}
+    types = {str(element) for element in ELEMENTS.values() if element is not ir.INDEX}
+    assert (ops | types) - tried == set()
+
+
+def test_a_probe_of_lapack_takes_other_signs_and_no_other_error():
+    (probe,) = [p for p in lapack_probes._of_target("lapack_ssyevd_ffi") if "ffi" in p.name]
+    vectors, values, info = interpreter.run(probe.program.root, probe.inputs)
+    assert probe.passes_with([-vectors, values, info])
+    assert not probe.passes_with([np.abs(vectors), values, info])
+    assert not probe.passes_with([vectors, -values, info])
