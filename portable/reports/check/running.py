@@ -8,7 +8,6 @@ import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
@@ -23,7 +22,7 @@ from portable.reports.check.calls import Call, Inputs
 from portable.reports.check.plans import Subject
 from portable.reports.check.report import FileCheck
 from portable.storage import places
-from portable.targets import parsing, table
+from portable.targets import families, parsing, table
 from portable.targets.blockers import Blocker
 from portable.targets.families.family import Family
 from portable.targets.release import Release
@@ -116,8 +115,11 @@ class Runner:
             return _Outcome(blockers=[_blocker("missing", error.reason, error.hint, [])])
 
     def _runtimes(self) -> list[Family]:
-        assert self.python
-        return self._once("runtimes", partial(environments.runtimes_in, self.python, self._seconds))
+        def names() -> list[str]:  # Unlike families, they stay the same in a worker process.
+            assert self.python
+            return [family.name for family in environments.runtimes_in(self.python, self._seconds)]
+
+        return list(map(families.named, self._once("runtimes", names)))
 
     def _once(self, key: object, find: Callable[[], T]) -> T:
         """What fails for one model would only fail as slowly for the next."""

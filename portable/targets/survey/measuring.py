@@ -21,6 +21,7 @@ from portable.targets.survey.trial import Description
 
 DEVICES = 4
 """A survey's session asks for this many, for the probes of sharded programs."""
+_MOST_HANGS = 3
 
 
 def identify(family: Family, description: Description) -> Release:
@@ -43,7 +44,7 @@ class Measurement:
         self._identity = identify(family, self._description)
         names = self._description.get("registered", ())
         self._registered = {Feature("call", name).key for name in names}
-        self._done = 0
+        self._done = self._hangs = 0
         self.fates: list[Fate] = []
 
     def release(self) -> Release:
@@ -96,16 +97,24 @@ class Measurement:
     def _of_probe(self, probe: Probe, release: Release) -> Iterator[tuple[Probe, Job, Answer]]:
         job = self._trial.job(probe, release) if self._can_try(probe) else None
         if job:
-            answer = self._session.ask(job)
+            answer = self._ask(job)
             if not probe.parts or (answer and probe.passes_with(answer.value)):
                 yield probe, job, answer
                 return
         for part in probe.parts:
             yield from self._of_probe(part, release)
 
+    def _ask(self, job: Job) -> Answer:
+        answer = self._session.ask(job)
+        self._hangs = self._hangs + 1 if answer.outcome == "hung" else 0
+        if self._hangs > _MOST_HANGS:
+            reason = f"{self._identity} hangs on one program after another: {answer.reason}"
+            raise PortableError("missing-dependency", reason, hint="Is its device free?")
+        return answer
+
     def _can_try(self, probe: Probe) -> bool:
         kernels = filter(_needs_kernel, _features_of(probe, self._family))
-        has_kernels = all(feature.key in self._registered for feature in kernels)
+        has_kernels = all(feature.general.key in self._registered for feature in kernels)
         return has_kernels and self._trial.takes(probe, self._description)
 
     def _verdict(self, probe: Probe, job: Job, answer: Answer) -> tuple[Verdict, str]:

@@ -78,7 +78,8 @@ class Driver:
             names.update(self.client._xla.custom_call_targets(platform))
         # The oldest releases have neither list.
         for library in ("_lapack", "_ducc_fft") if platform == "cpu" and not names else ():
-            names.update(_first_module(f"jaxlib.cpu.{library}").registrations())
+            if module := _first_module(f"jaxlib.cpu.{library}"):
+                names.update(module.registrations())
         return sorted(name for name in names if not _UNUSABLE.match(name))
 
     def facts(self) -> dict[str, Any]:

@@ -134,7 +134,11 @@ class _Export(NamedTuple):
             of_input[2] = halved
         slots: dict[int, Any] = {7: [of_input], 8: [{2: unreduced} if self.is_unreduced else {}]}
         if "tables" in self.shardings:
-            slots |= {19: avals, 20: [mesh], 21: [halved, unreduced]}
+            slots |= {
+                19: avals,
+                20: [mesh],
+                21: [halved, unreduced] if self.is_unreduced else [halved],
+            }
             indices = {22: 0, 23: 1, 24: 1, 25: 2 if self.is_unreduced else 0}
             slots |= {slot: [_word(index)] for slot, index in indices.items()}
         return slots

@@ -23,6 +23,19 @@ _USES = {
     "dot_general": "stablehlo.dot_general %1, %1, batching_dims = [0] x [0], "
     "contracting_dims = [] x [] : (!E, !E) -> !E",
 }
+# Older compilers take 4-bit integers in hardly any op but `convert`.
+_MOVES = {
+    "constant": "stablehlo.constant dense<[-8, 7, 0, 1]> : !E",
+    "gather": '"stablehlo.gather"(%1, %j) {dimension_numbers = #stablehlo.gather<'
+    "collapsed_slice_dims = [0], start_index_map = [0], index_vector_dim = 1>, "
+    "slice_sizes = array<i64: 1>} : (!E, !I) -> !E",
+    "multiply": "stablehlo.multiply %1, %1 : !E",
+    "optimization_barrier": "stablehlo.optimization_barrier %1 : !E",
+    "subtract": "stablehlo.subtract %1, %1 : !E",
+    "transpose": """stablehlo.reshape %1 : (!E) -> tensor<2x2xi4>
+        %turned = stablehlo.transpose %2, dims = [1, 0] : (tensor<2x2xi4>) -> tensor<2x2xi4>
+        %flat = stablehlo.reshape %turned : (tensor<2x2xi4>) -> !E""",
+}
 _USED = {"i4": "4_bit_integers", "f8E4M3FN": "8_bit_floats", "f4E2M1FN": "4_bit_floats"}
 # Each algorithm's precision and number of passes, by the trait that it is tried for.
 _ALGORITHMS = {
@@ -51,21 +64,30 @@ def probes() -> Iterator[Probe]:
         for op, use in _USES.items():
             about = Feature("op", f"stablehlo.{op}", trait)
             yield _through(name, use)._replace(about=about).probe()
+        mixed = _through(name, _USES["dot_general"].replace("-> !E", "-> !V"), "!V")
+        yield mixed._replace(about=Feature("op", "stablehlo.dot_general", trait)).probe()
+    moves = [
+        _through("i4", use)._replace(about=Feature("op", f"stablehlo.{op}", _USED["i4"]))
+        for op, use in _MOVES.items()
+    ]
+    yield from together("moves of 4 bits", moves)
     for trait, (precision, count) in _ALGORITHMS.items():
         yield _product(trait, precision, count).probe()
 
 
-def _through(element: str, use: str = "stablehlo.optimization_barrier %1 : !E") -> Snippet:
-    """Take numbers that every type holds through one. The barrier keeps the conversions apart."""
+def _through(element: str, use: str = "", gives: str = "!E") -> Snippet:
+    """Convert numbers that every type holds to one, use them there as `%1`, and convert back."""
     lowest = "1" if "E8M0" in element else "0"
+    used = f"%2 = {use}" if use else ""
+    last = re.findall(r"(%\w+) = ", f"%1 = {used}")[-1]
     body = f"""
         %low = stablehlo.constant dense<{lowest}> : !I
         %high = stablehlo.constant dense<1> : !I
         %held = stablehlo.clamp %low, %j, %high : !I
         %0 = stablehlo.convert %held : (!I) -> !V
         %1 = stablehlo.convert %0 : (!V) -> !E
-        %2 = {use}
-        %3 = stablehlo.convert %2 : (!E) -> !V\nreturn %3 : !V
+        {used}
+        %3 = stablehlo.convert {last} : ({gives}) -> !V\nreturn %3 : !V
     """
     return Snippet(Feature("type", element), body.replace("!E", f"tensor<4x{element}>"))
 

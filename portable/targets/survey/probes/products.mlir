@@ -19,6 +19,11 @@ return %3, %4 : tensor<2x3x2xf32>, tensor<2x2x2xf32>
 %1 = stablehlo.constant dense<[[[1.0, 0.5]], [[-2.0, 3.0]]]> : tensor<2x1x2xf32>
 %2 = stablehlo.convolution(%t, %1) dim_numbers = [b, 0, f]x[0, i, o]->[b, 0, f], window = {reverse = [true]} {batch_group_count = 1, feature_group_count = 1} : (!T, tensor<2x1x2xf32>) -> tensor<4x2x2xf32>
 return %2 : tensor<4x2x2xf32>
+// op:stablehlo.convolution+window_reversal alone
+%0 = stablehlo.reshape %m : (!M) -> tensor<1x3x4x1xf32>
+%1 = stablehlo.constant dense<[[[[1.0]], [[-2.0]]], [[[0.0]], [[2.0]]]]> : tensor<2x2x1x1xf32>
+%2 = stablehlo.convolution(%0, %1) dim_numbers = [b, 0, 1, f]x[0, 1, i, o]->[b, 0, 1, f], window = {reverse = [false, true]} {batch_group_count = 1, feature_group_count = 1} : (tensor<1x3x4x1xf32>, tensor<2x2x1x1xf32>) -> tensor<1x2x3x1xf32>
+return %2 : tensor<1x2x3x1xf32>
 // op:stablehlo.einsum alone
 %0 = stablehlo.einsum %q, %m, config = "ij,jk->ik" : (!Q, !M) -> !M
 return %0 : !M
