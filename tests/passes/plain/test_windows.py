@@ -65,3 +65,15 @@ def test_a_sort_breaks_ties_by_position(direction, axis):
     new = by_step(old, sort.without_ties)
     assert not any(form.flag("is_stable") for form in new._program.forms)
     assert_same(old, new, arrays)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_padding_of_windows_moves_to_their_input(seed):
+    x, shape, attributes = generated(seed, most_stride=3)
+    arrays = x, np.array(-9, "f4")
+    regions = reducer("f32", "maximum")
+    old = on_arrays("reduce_window", arrays, tensor(shape), attributes=attributes, regions=regions)
+    new = by_step(old, windows.padded_first)
+    (form,) = [form for form in new._program.forms if form.name == "stablehlo.reduce_window"]
+    assert not np.any(windows.padding(form))
+    assert_same(old, new, arrays)

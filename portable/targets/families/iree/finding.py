@@ -5,7 +5,7 @@ from __future__ import annotations
 from portable import ir
 from portable.ir.entry import entry_of
 from portable.models.interface import index_position
-from portable.passes.plain import bounds, loops
+from portable.passes.plain import bounds, loop_bounds, loops
 from portable.targets.families.iree import features
 from portable.targets.families.iree.fusions import FUSIONS
 from portable.targets.features import Feature
@@ -22,4 +22,5 @@ def of_program(program: ir.Program) -> dict[Feature, list[ir.Form]]:
         found[features.LOOSE_SCATTER] = [op.form for op in ops if bounds.is_loose_scatter(op)]
         found[features.LOOSE_GATHER] = [op.form for op in ops if bounds.is_loose_gather(op)]
     found[features.SHARED_STATE] = loops.sharing_state(program)
+    found[features.INNER_BOUND] = loop_bounds.with_computed_bounds(program)
     return {feature: list(dict.fromkeys(forms)) for feature, forms in found.items() if forms}

@@ -8,6 +8,7 @@ from portable.passes.plain import (
     elements,
     fft,
     gather,
+    loop_bounds,
     loops,
     normalization,
     products,
@@ -30,6 +31,7 @@ _SCATTERS = [Feature("op", "stablehlo.scatter"), features.LOOSE_SCATTER]
 _ROWS = Whole(scatter.in_bounds, "each scatter", "one of rows that stays in bounds")
 _CLAMPS = Whole(gather.in_bounds, "the indices of a gather", "clamped ones", "after")
 _COPIES = Whole(loops.with_own_state, "a loop's shared state", "a copy", "after")
+_PINS = Whole(loop_bounds.pinned, "an inner loop's bound", "one behind a barrier", "after")
 _APART = "two ops with a barrier between them"
 _NO_BARRIER = step("optimization_barrier", "nothing, as it is only a hint")(
     lambda b, op: op.operands
@@ -39,6 +41,7 @@ REMEDIES = (
     Remedy(_SCATTERS, whole=_ROWS),
     Remedy([features.LOOSE_GATHER], whole=_CLAMPS),
     Remedy([features.SHARED_STATE], whole=_COPIES),
+    Remedy([features.INNER_BOUND], whole=_PINS),
     *[
         Remedy([feature], whole=Whole(fusion.separated, features.PHRASES[feature], _APART, "after"))
         for feature, fusion in FUSIONS.items()

@@ -1,0 +1,100 @@
+"""What the gate says for IREE, and that each of its features goes with `expand`."""
+
+import numpy as np
+import pytest
+
+import portable
+from portable.interpreter import comparison
+from portable.targets import families, table
+from portable.targets.families.iree import features, joining
+from portable.targets.survey.probes import snippets
+from tests.samples import unary
+from tests.targets.support import check, converted, problems
+
+IREE = families.named("iree")
+PROBES = {part.name: part for probe in IREE.trial().probes() for part in probe.parts or [probe]}
+WITHOUT_REMEDY = ("platform index", "type:f64", "op:stablehlo.scatter+several_operands")
+
+
+def stored(name):
+    source = PROBES[name].source
+    return portable.serialize_portable_artifact(source, "1.8.0", format="bytecode")
+
+
+@pytest.mark.parametrize("name", [name for name in PROBES if name not in WITHOUT_REMEDY])
+def test_each_probe_reaches_every_release_and_keeps_its_results(name):
+    probe = PROBES[name]
+    module = converted(probe.source, "iree")
+    results = portable.interpret(module, list(probe.inputs))
+    assert comparison.compare_all(results, probe.expected, 1e-5).agrees
+
+
+def test_every_feature_of_its_own_is_shown_by_its_probe_and_known_of_every_release():
+    for feature in features.PHRASES:
+        (probe,) = [probe for probe in PROBES.values() if probe.about == feature]
+        assert feature.kind == "op" or feature in IREE.features(probe.program)
+        assert all(feature.key in release.features for release in table.releases("iree"))
+
+
+def test_it_goes_by_its_packages_and_runs_on_the_cpu():
+    source = unary("stablehlo.negate %x : tensor<4xf32>")
+    for target in ("iree==3.7", "iree-base-compiler==3.7.1", "iree_base_runtime>=3.1"):
+        assert check(source, target).platforms == ["cpu"]
+    with pytest.raises(portable.PortableError, match="runs on cpu, and not on cuda"):
+        check(source, "iree==3.7", platform="cuda")
+
+
+def test_f64_names_the_flag():
+    (blocker,) = check(stored("type:f64"), "iree==3.14").blockers
+    assert blocker.problem == "wrong"
+    assert "--iree-input-demote-f64-to-f32=false" in blocker.way_out
+
+
+def test_a_stored_program_may_not_take_the_platforms_index():
+    assert problems(stored("platform index"), "iree==3.14") == [
+        ("an extra argument for the platform's index", "uncompiled")
+    ]
+
+
+def test_a_hazard_is_never_written_but_a_stored_file_passes_with_a_note():
+    name = "program:gather_out_of_bounds"
+    row = check(stored(name), "iree==3.14")
+    assert row.ok and any("index out of bounds" in note for note in row.notes)
+    assert not check(stored(name), "iree==3.14", strict=True).ok
+    with pytest.raises(portable.PortableError, match="index out of bounds"):
+        portable.serialize_portable_artifact(PROBES[name].source, "iree==3.14", format="bytecode")
+
+
+def test_two_ops_are_seen_to_follow_each_other_across_a_call():
+    source = """func.func @main(%x: tensor<4x4xf32>) -> tensor<4x4xf32> {
+      %0 = call @square(%x) : (tensor<4x4xf32>) -> tensor<4x4xf32>
+      %1 = call @square(%0) : (tensor<4x4xf32>) -> tensor<4x4xf32>
+      return %1 : tensor<4x4xf32>
+    }
+    func.func private @square(%x: tensor<4x4xf32>) -> tensor<4x4xf32> {
+      %0 = stablehlo.dot %x, %x : (tensor<4x4xf32>, tensor<4x4xf32>) -> tensor<4x4xf32>
+      return %0 : tensor<4x4xf32>
+    }"""
+    assert problems(source, "iree==3.1") == [("a product of a small product", "wrong")]
+    assert problems(source, "iree==3.14") == []
+    assert problems(source.replace("4x4", "8x8"), "iree==3.1") == []
+
+
+def test_a_loop_that_owns_its_state_needs_no_copy():
+    source = PROBES["program:shared_loop_state"].source.replace("%other = %zeros", "%other = %z")
+    owned = source.replace("%zeros =", "%z = stablehlo.negate %x : tensor<4xf32>\n%zeros =")
+    assert problems(owned, "iree==3.1") == []
+    read_later = owned.replace("return %0#1,", "return %z,")
+    assert [problem for _, problem in problems(read_later, "iree==3.1")] == ["wrong"]
+
+
+def test_joined_probes_give_the_results_of_each():
+    parts = [
+        snippets.Snippet(features.SMALL_CHAIN, f"%0 = stablehlo.{name} %x : !V\nreturn %0 : !V\n")
+        for name in ("negate", "abs", "floor", "ceil")
+    ]
+    probes = [part.probe() for part in parts]
+    joined = joining.joined(probes)
+    results = portable.interpret(portable.parse_module(joined.source), list(joined.inputs))
+    np.testing.assert_array_equal(results, [probe.expected[0] for probe in probes])
+    assert [list(half.parts) for half in joined.parts] == [probes[:2], probes[2:]]
