@@ -46,6 +46,16 @@ def in_place(model: Model, destination: Destination) -> bool:
     return bool(model.place) and storage.is_same(model.place, destination)
 
 
+def stated(model: Model, destination: Destination) -> str | None:
+    """Return the format that a destination calls for. Work in place keeps it, whatever the name."""
+    return model.format if in_place(model, destination) else named(destination)
+
+
+def dropping(format: str, left: list[str]) -> str:
+    """Say what a model leaves behind in this format."""
+    return f"the output is {FORMATS[format].noun}, which drops {', '.join(left)}"
+
+
 def loaded_by(target: Target) -> str:
     """Return the wrapper that every runtime of the target loads, or else bytecode."""
     by_family = target.by_family()
@@ -59,8 +69,6 @@ def loaded_by(target: Target) -> str:
 def chosen(model: Model, destination: Destination, target: Target, is_alone: bool) -> str:
     """Return the format for a destination whose name states none. `is_alone` is for `--program`."""
     is_path, is_bare = bool(storage.path_of(destination)), is_alone or not model.wrapper.format
-    if in_place(model, destination) and not is_alone:
-        return model.format
     suffix = storage.suffix_of(destination)
     is_alike = bool(suffix) and suffix == storage.suffix_of(model.place)
     if target.runtimes:

@@ -1,9 +1,12 @@
 """`run_passes`: a pipeline of passes, on every program of a model."""
 
-from portable import models, passes
+from functools import partial
+
+from portable import models
 from portable.api.module import Module
 from portable.api.reading import ModuleLike, model_of
 from portable.errors import PortableError, naming
+from portable.passes.pipeline import apply, parse
 
 
 def run_passes(module: ModuleLike, pipeline: str) -> Module:
@@ -14,6 +17,5 @@ def run_passes(module: ModuleLike, pipeline: str) -> Module:
     if not isinstance(pipeline, str):
         raise PortableError("bad-option", f"a pipeline is a string, not {type(pipeline).__name__}")
     with naming():
-        return Module(
-            models.mapped(model_of(module), lambda program: passes.run(program, pipeline))
-        )
+        steps = parse(pipeline)
+        return Module(models.passed(model_of(module), steps, partial(apply, steps=steps)))

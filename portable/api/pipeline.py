@@ -8,7 +8,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from portable import ir, models, pallas
+from portable import ir, models
 from portable.api import encoding, formats, storing
 from portable.api.options import Options
 from portable.errors import Lines, PortableError, warn
@@ -23,6 +23,13 @@ from portable.targets.gate import Gate, Lacks
 from portable.targets.target import Target
 
 Change = Callable[[Model], Model]
+
+
+class Held(NamedTuple):
+    """A model as the output's format holds it, which is the same for all releases."""
+
+    model: Model
+    left: list[str]
 
 
 class Prepared(NamedTuple):
@@ -46,8 +53,8 @@ def write(
     `also_read` is the file that it reads, if any: the output is no more public than that.
     """
     output, target = options.output, options.target
-    format = output.format or formats.named(destination)
-    if format is None and output.needs_artifact and not formats.in_place(model, destination):
+    format = output.format or formats.stated(model, destination)
+    if format is None and output.needs_artifact:
         format = "flatbuffer"
     format = format or formats.chosen(model, destination, target, output.program is not None)
     pieces = encode(model, options.writing(format), change)
@@ -82,19 +89,30 @@ def encode(
     return pieces
 
 
-def prepare(model: Model, options: Options, findings: Findings) -> Prepared:
-    """Make the model what its format holds and its target needs, and find what is still lacking."""
-    target, output, changes = options
-    if changes.strip_shardings:
-        model = _for_one_device(model)
+def prepare(
+    model: Model, options: Options, findings: Findings, held: Held | None = None
+) -> Prepared:
+    """Make the model what its format holds and its target needs, and find what is still lacking.
+
+    One who tries several targets may give the result of `as_held` again.
+    """
+    _, output, changes = options
     target = _target_for(model, options)
-    model, left = _in_format(model, target, options)
-    if changes.strip_debuginfo:  # Only now, since JAX keeps the names of inputs in locations.
-        model = _without_debug_info(model)
+    model, left = held or as_held(model, options)
     model, rewrites, faults = adapt(model, target, findings, changes.expand)
     gate = Gate(model, target, findings, is_archived=output.format == "flatbuffer")
     lacks = {} if encoding.is_plain_text(options) else gate.lacks() | faults
     return Prepared(gate, lacks, rewrites, left)
+
+
+def as_held(model: Model, options: Options) -> Held:
+    """Of the target, this reads only the platforms, and whether it has a runtime."""
+    if options.changes.strip_shardings:
+        model = _for_one_device(model)
+    model, left = _in_format(model, options)
+    if options.changes.strip_debuginfo:  # Only now, since JAX keeps inputs' names in locations.
+        model = models.without_debug_info(model)
+    return Held(model, left)
 
 
 def _target_for(model: Model, options: Options) -> Target:
@@ -118,9 +136,10 @@ def _target_for(model: Model, options: Options) -> Target:
     return target.for_model(model)
 
 
-def _in_format(model: Model, target: Target, options: Options) -> tuple[Model, list[str]]:
+def _in_format(model: Model, options: Options) -> tuple[Model, list[str]]:
     """Make the model what its format holds, for the target's platforms."""
-    output, platforms = options.output, target.platforms
+    target, output, _ = options
+    platforms = target.platforms
     format, names = str(output.format), (output.input_names, output.output_names)
     if target.runtimes and format == "bytecode":
         return _for_one_platform(model, platforms, output.program, *names)
@@ -162,18 +181,12 @@ def _for_one_device(model: Model) -> Model:
     return model._replace(wrapper=model.wrapper.without_shardings())
 
 
-def _without_debug_info(model: Model) -> Model:
-    programs = [pallas.without_locations(p).without_locations() for p in model.programs]
-    return model.with_programs(programs)._replace(wrapper=model.wrapper.without_debug_info())
-
-
 def _remarks(prepared: Prepared, options: Options) -> list[str]:
     remarks: list[str] = []
     if prepared.rewrites:
         remarks.append(Lines(["expand rewrote:", *prepared.rewrites], "  "))
     if prepared.left:
-        noun = formats.FORMATS[str(options.output.format)].noun
-        remarks.append(f"the output is {noun}, which drops {', '.join(prepared.left)}")
+        remarks.append(formats.dropping(str(options.output.format), prepared.left))
     gate = prepared.gate
     doubts = gate.doubts() if gate.target.runtimes else {}
     if doubts or gate.target.assumed:

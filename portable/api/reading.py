@@ -2,10 +2,10 @@
 
 import os
 import re
-from contextlib import suppress
 from typing import Any, TypeAlias, cast, overload
 
 from portable import ir, models, storage, versions, vhlo
+from portable.api import exports
 from portable.api.module import Module
 from portable.errors import PortableError, naming
 from portable.formats import detection, text
@@ -63,7 +63,7 @@ def model_of(module: ModuleLike) -> models.Model:
     if isinstance(module, Module):
         return module._model
     if _is_exported(module):
-        return _from_exported(module)
+        return exports.whole(module)
     return models.Model.of(program_of(module))
 
 
@@ -76,22 +76,6 @@ def _is_binding(value: object) -> bool:
     return hasattr(getattr(value, "operation", None), "get_asm")
 
 
-def _from_exported(exported: Any) -> models.Model:
-    """Have JAX serialize it, with its VJP if it has one and an input is inexact."""
-    data = None
-    dtypes = [str(aval.dtype) for aval in exported.in_avals]
-    if exported.has_vjp() and any("float" in name or "complex" in name for name in dtypes):
-        with suppress(Exception):  # JAX has no one exception for what it cannot differentiate.
-            data = exported.serialize(vjp_order=1)
-    try:
-        data = data or exported.serialize()
-    except Exception as error:
-        reason = f"JAX cannot serialize this export: {error}"
-        hint = "For its program alone, pass exported.mlir_module()."
-        raise PortableError("unrepresentable", reason, hint=hint) from error
-    return models.read(data, "")
-
-
 def program_of(module: ModuleLike) -> ir.Program:
     """Return the verified program that a `module` argument stands for."""
     if isinstance(module, Module):
@@ -101,7 +85,7 @@ def program_of(module: ModuleLike) -> ir.Program:
     if isinstance(module, bytes | bytearray | memoryview):
         return read_program(module)
     if _is_exported(module):
-        return _from_exported(module).program
+        return exports.with_vjps(module, 0).program
     if _is_binding(module):
         # Generic text is the one spelling that means the same in every release of the bindings.
         source = module.operation.get_asm(

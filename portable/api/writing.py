@@ -79,7 +79,7 @@ def save(
     how = options.of(
         parsing.listed(target_version),
         allow_other_dialects=allow_other_dialects,
-        format=format or formats.named(destination),
+        format=format,
         strip_debuginfo=strip_debuginfo,
         expand=expand,
         metadata=metadata,
@@ -123,7 +123,7 @@ def convert(
     how = options.of(
         target_version,
         allow_other_dialects=allow_other_dialects,
-        format=format or formats.named(destination),
+        format=format,
         strip_debuginfo=strip_debuginfo,
         expand=expand,
         metadata=metadata,

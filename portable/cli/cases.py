@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import contextlib
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import TypeAlias
 
 from portable import models, storage
+from portable.api import storing
 from portable.cli import process, streams, terminal
 from portable.errors import PortableError, naming
 from portable.formats import text
 
-Job: TypeAlias = Callable[[models.Model], storage.Pieces]
+Job: TypeAlias = Callable[[models.Model], storage.Pieces | Mapping[str, storage.Pieces]]
 
 _MARKER = re.compile(r"// -----[^\S\n]*+$\n?", re.MULTILINE)
 _OP = re.compile(r"^[^\S\n]*+[^\s/#!]", re.MULTILINE)
@@ -33,9 +34,13 @@ def for_each(source: str, destination: storage.Destination, split: bool, job: Jo
         if split and found.format == "text" and isinstance(data, memoryview):
             whole = text.decode(data, name or "-")
         # A part may be empty, but the whole is refused as any input with no op is.
-        pieces = _of_parts(whole, name, job) if _OP.search(whole) else job(found.read())
+        model = None if _OP.search(whole) else found.read()
+        output = job(model) if model else None
     with contextlib.suppress(_PartFailed):
-        storage.write(destination, pieces, source=found.place)
+        if model is None or output is None:
+            storage.write(destination, _of_parts(whole, name, job), source=found.place)
+        else:
+            storing.store(output, destination, model.format, model)
         return 0
     return 1
 
@@ -50,6 +55,7 @@ def _of_parts(whole: str, name: str, job: Job) -> Iterator[bytes | memoryview]:
             with terminal.showing_progress(), naming(name):
                 program = text.parse(part, name or "-", line, may_be_empty=True)
                 pieces = job(models.Model.of(program))
+            assert not isinstance(pieces, Mapping)
             yield from pieces
         except PortableError as error:
             process.complain(error)

@@ -12,7 +12,8 @@ from portable.cli import flags, process
 
 # The rest is imported once `process.run` has tuned the collector: a small job is mostly start-up.
 if TYPE_CHECKING:
-    from portable import ir, models, storage
+    from portable import ir, models
+    from portable.cli.outputs import Encoded
     from portable.passes import pipeline
 
 _SWITCHES = {
@@ -82,7 +83,7 @@ def _opt(arguments: Sequence[str]) -> int:
 
 def _rewrite(
     model: models.Model, steps: Sequence[pipeline.Step], options: argparse.Namespace
-) -> storage.Pieces:
+) -> Encoded:
     from portable import models
     from portable.cli import outputs
     from portable.passes.versioning import TO_VHLO
@@ -94,9 +95,8 @@ def _rewrite(
     if model.members[0].stored.versioned and stays_vhlo:
         is_known = model.target and model.target.opset in versions.ROWS
         version = model.target if is_known else versions.CURRENT
-    if format == "text":  # It holds the main program alone.
-        model = models.Model.of(model.program)
-    model = models.mapped(model, lambda program: _run(program.in_vhlo(version), steps, options))
+    model = outputs.needed(model, format, options.output)
+    model = models.passed(model, steps, lambda p: _run(p.in_vhlo(version), steps, options))
     return outputs.encode(model, format, flags.printing(options))
 
 

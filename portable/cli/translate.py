@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from portable.cli import flags, process
 from portable.errors import PortableError, naming
@@ -67,9 +67,9 @@ def _serialize(options: argparse.Namespace) -> int:
     from portable import models, storage
     from portable.api import formats, pipeline, reading
     from portable.api import options as api_options
-    from portable.cli import streams, terminal
+    from portable.cli import outputs, streams, terminal
 
-    named = formats.named(options.output)
+    named = outputs.format_named(options.output)
     format = options.format or (named if named in formats.BINARY_FILES else "flatbuffer")
     how = api_options.of(options.target, format=format, **flags.writing_keywords(options))
     destination = streams.destination(options.output, binary=True)
@@ -84,7 +84,7 @@ def _serialize(options: argparse.Namespace) -> int:
 
 def _deserialize(options: argparse.Namespace) -> int:
     from portable import ir, models, storage
-    from portable.api import reading
+    from portable.api import reading, storing
     from portable.cli import outputs, streams, terminal
 
     is_binary = outputs.format_named(options.output) not in (None, "text")
@@ -93,22 +93,23 @@ def _deserialize(options: argparse.Namespace) -> int:
     with terminal.showing_progress(), naming(storage.name_of(source)):
         loaded = reading.read_artifact(source)
         format = outputs.format_for(loaded, options.output)
-        model = models.Model.of(loaded.program) if format == "text" else loaded
-        programs = [program.in_vhlo(None) for program in model.programs]
+        model = outputs.needed(loaded, format, options.output)
+        model = model.with_programs([program.in_vhlo(None) for program in model.programs])
         if options.strip_debuginfo:
             printing = printing._replace(debug_info=False)
-            programs = [program.without_locations() for program in programs]
-        pieces = outputs.encode(model.with_programs(programs), format, printing)
+            model = models.without_debug_info(model)
+        pieces = outputs.encode(model, format, printing)
     if options.print_stablehlo_version:
         # Upstream's line, which scripts look for.
         line = (
             f"// Reading portable artifact with StableHLO version: {loaded.target or 'unknown'}\n"
         )
         if format == "text":
+            assert not isinstance(pieces, Mapping)
             pieces = [ir.to_bytes(line), *pieces]
         else:
             streams.write_text("-", line)
-    storage.write(destination, pieces, loaded.place)
+    storing.store(pieces, destination, format, loaded)
     return 0
 
 

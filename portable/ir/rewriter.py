@@ -41,8 +41,11 @@ class Rewriter:
         return None
 
     def needs_visit(self, form: Form) -> bool:
-        """A plain op for which this is false is only copied, which takes half the time."""
-        return True
+        """A plain op for which this is false is only copied, which takes half the time.
+
+        A subclass sees every op unless it overrides this.
+        """
+        return type(self) is not Rewriter
 
     def visit(self, op: Op) -> Sequence[Value]:
         """Emit the counterpart of an old op."""

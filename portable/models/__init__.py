@@ -13,7 +13,7 @@ from portable.models.trees import Structure
 from portable.models.wrapper import BARE, Call, Created, Weights, Wrapper
 
 if TYPE_CHECKING:
-    from portable.models.changes import bare, mapped, without_gradients
+    from portable.models.changes import bare, mapped, passed, without_debug_info, without_gradients
     from portable.models.narrowing import bound, narrowed, refined
     from portable.models.platforms import with_platforms
 
@@ -41,10 +41,12 @@ __all__ = [
     "is_model",
     "mapped",
     "narrowed",
+    "passed",
     "read",
     "refined",
     "signature_of",
     "with_platforms",
+    "without_debug_info",
     "without_gradients",
 ]
 
@@ -52,7 +54,7 @@ if not TYPE_CHECKING:
     __getattr__ = lazy.exports(
         __name__,
         {
-            "changes": "bare mapped without_gradients",
+            "changes": "bare mapped passed without_debug_info without_gradients",
             "narrowing": "bound narrowed refined",
             "platforms": "with_platforms",
         },

@@ -2,15 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
-from portable import ir
+from portable import ir, pallas
 from portable.errors import PortableError, warn
 from portable.ir.entry import signature_of
 from portable.models.model import ALONE_HINT, Model, keeping
 from portable.models.refitting import rewrapped
 from portable.models.wrapper import BARE
-from portable.passes.carrying import refines
+
+if TYPE_CHECKING:
+    from portable.passes.pipeline import Step
+
+
+def passed(model: Model, steps: Sequence[Step], run: Callable[[ir.Program], ir.Program]) -> Model:
+    """Have `run` take each program through the steps. `strip-debuginfo` covers all of a model."""
+    if any(step.declared.name == "strip-debuginfo" for step in steps):
+        model = without_debug_info(model)
+    return mapped(model, run)
 
 
 def mapped(model: Model, change: Callable[[ir.Program], ir.Program]) -> Model:
@@ -36,6 +46,8 @@ def mapped(model: Model, change: Callable[[ir.Program], ir.Program]) -> Model:
 
 
 def _only_narrows(old: ir.FunctionType, new: ir.FunctionType) -> bool:
+    from portable.passes.carrying import refines
+
     if (len(old.inputs), len(old.results)) != (len(new.inputs), len(new.results)):
         return False
     return all(map(refines, new.inputs + new.results, old.inputs + old.results))
@@ -54,7 +66,15 @@ def bare(model: Model, main: ir.Program) -> Model:
     alone, lost = model.alone(model.names[0])
     if lost:
         warn(f"the new signature drops {', '.join(lost)}")
+    if model.wrapper.folder:  # It is one file now, unless another format is asked for.
+        alone = alone._replace(format="flatbuffer")
     return alone.with_programs([main])
+
+
+def without_debug_info(model: Model) -> Model:
+    """Remove the locations of the programs and of their kernels, and the wrapper's own."""
+    programs = [pallas.without_locations(p).without_locations() for p in model.programs]
+    return model.with_programs(programs)._replace(wrapper=model.wrapper.without_debug_info())
 
 
 def without_gradients(model: Model) -> Model:

@@ -32,7 +32,8 @@ def converted(
     if format in KINDS and (not is_held or has_names or program is not None):
         model, left = _wrapped(model, format, program, input_names, output_names)
     elif program is not None or (wrapper is not BARE and not is_held):
-        model, left = _bare(model, program, platform)
+        archived = _archived(model) if format == "flatbuffer" and program is None else None
+        model, left = archived or _bare(model, program, platform)
     if model.metadata and format != "flatbuffer":
         left.append(f"the metadata ({', '.join(map(str, model.metadata))})")
     return model, left
@@ -62,6 +63,25 @@ def _wrapped(
         hint = "Write a jax.export file, a SavedModel, .shlo, bytecode or text instead."
         raise PortableError("bad-option", reason, hint=hint)
     return crossing.crossed(model, format, program, input_names, output_names)
+
+
+def _archived(model: Model) -> tuple[Model, list[str]] | None:
+    """An artifact holds a folder's gradient as that of an export, if that changes no dtype."""
+    index = model.chosen(None)
+    if len(model.chain(index)) == 1 or model.missing():
+        return None
+
+    from portable.models import crossing
+
+    try:
+        export, left = crossing.crossed(model, "jaxexport", by_position=True)
+    except PortableError as error:
+        if error.code != "unrepresentable":
+            raise
+        return None
+    old, new = model.interface_of(index).inputs, export.interface_of().inputs
+    is_alike = [leaf.dtype for leaf in old] == [leaf.dtype for leaf in new]
+    return (export, left) if is_alike and len(export.members) > 1 else None
 
 
 def _bare(model: Model, program: str | None, platform: str | None) -> tuple[Model, list[str]]:

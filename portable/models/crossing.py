@@ -20,11 +20,18 @@ _LONGEST_SHAPE = 16
 
 
 def crossed(
-    model: Model, format: str, program: str | None, input_names: Names, output_names: Names
+    model: Model,
+    format: str,
+    program: str | None = None,
+    input_names: Names = None,
+    output_names: Names = None,
+    *,
+    by_position: bool = False,
 ) -> tuple[Model, list[str]]:
     """Return the model as this kind holds it, and the names of what is left behind.
 
-    A named `program` goes without its gradients.
+    A named `program` goes without its gradients. `by_position` keeps the order of the arrays,
+    where a kind would sort them by name.
     """
     kind, index = KINDS[format], model.chosen(program)
     model.refuse_missing()
@@ -32,6 +39,8 @@ def crossed(
     chain = model.chain(index) if program is None else [index]
     left = list(model.wrapper.beyond_interface())
     interface, main = prepared(*_described(model, index, program is not None, left), kind, left)
+    if by_position:
+        interface = _in_order(interface)
     interfaces, programs = [_renamed(interface, input_names, output_names)], [main]
     for member in chain[1:]:
         try:
@@ -148,6 +157,8 @@ def prepared(
     if interface.devices > 1 and not kind.has_devices:
         from portable import passes
 
+        if "the shardings" in left:
+            left.remove("the shardings")
         left.append(f"the sharding over {interface.devices} devices")
         interface, program = interface._replace(devices=1), passes.strip_shardings(program)
     interface, program = weights.without_tokens(interface, program)
@@ -163,9 +174,20 @@ def prepared(
         from portable.passes.integer_sizes import refuse_floats
 
         refuse_floats(program.root)
+    _refuse_data_sizes(interface, program)
     module = program.form(0)
     program = pallas.exchanged(program, {module: module.updated({SYMBOLIC: ir.TRUE})})
     return inference.with_symbolic_sizes(interface, program), program
+
+
+def _refuse_data_sizes(interface: Interface, program: ir.Program) -> None:
+    from portable.passes import data_sizes
+
+    inputs = [n for n, feed in enumerate(interface.feeds or ()) if feed.source == "input"]
+    if op := data_sizes.first_op(program, inputs):
+        reason = "its size comes from an input's values, and JAX and TensorFlow must know it sooner"
+        hint = "Pad to a fixed size, or make that input a constant with --bind."
+        raise op.error("unrepresentable", reason, hint)
 
 
 def refinable(program: ir.Program) -> ir.Program:
@@ -226,6 +248,15 @@ def _with_plain_leaves(interface: Interface, program: ir.Program, left: list[str
     ]
     left += [f"the unused input {inputs[position].name}" for position in untyped]
     return interface.without_inputs(untyped)
+
+
+def _in_order(interface: Interface) -> Interface:
+    """Make the inputs positional, and the outputs too unless their names are in order."""
+    structure = Structure.positional(len(interface.inputs), len(interface.outputs))
+    names = interface.keys()[1]
+    if names == sorted(names):
+        structure = Structure(structure.arguments, interface.structure.results)
+    return interface._replace(structure=structure)
 
 
 def _renamed(interface: Interface, input_names: Names, output_names: Names) -> Interface:

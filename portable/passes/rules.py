@@ -57,6 +57,9 @@ class Builder(Rewriter):
         self._started = ""
         """While the body of an async_start is rewritten, this is the name of its one op."""
 
+    def needs_visit(self, form: ir.Form) -> bool:
+        return form.name in self.rules.by_name or type(self) is not Builder
+
     def copy(
         self, op: ir.Op, regions: Iterable[ir.Region], result_types: Iterable[ir.Type] | None = None
     ) -> ir.Op:

@@ -136,7 +136,7 @@ def _convert(options: Options, job: _Job) -> FileConversion:
             raise PortableError("io", reason, source.name, "Rename or remove one of them.")
         with collecting_warnings() as notes, output.naming(), source.naming():
             model = models.read(source.source, source.name)
-            format = format or _kept_format(model, output.name)
+            format = format or model.format
             packs = options.output.compress_weights and format == "flatbuffer"
             how = options._replace(
                 output=options.output._replace(format=format, compress_weights=packs)
@@ -147,13 +147,6 @@ def _convert(options: Options, job: _Job) -> FileConversion:
     notes = [note for note in notes if not note.startswith(storing.OTHER_MODELS)]
     lines = [line for note in notes for line in note.split("\n")]
     return FileConversion(source.name, True, output.name, lines)
-
-
-def _kept_format(model: models.Model, name: str) -> str:
-    """A framework's file stays one under any name, and so does a program whose name says none."""
-    if model.format in models.KINDS:
-        return model.format
-    return formats.named(name) or model.format
 
 
 def sheet(report: ConvertReport) -> Sheet:

@@ -81,6 +81,7 @@ class _Replacement:
     def create(self, members: Mapping[str, Pieces]) -> None:
         partial = writing.partial_name(*os.path.split(self.root))
         try:
+            self._make_parents()
             permissions.create_folder(partial, self._privacy_of(""))
             folders = _folders_of(members)
             for folder in folders:
@@ -93,8 +94,18 @@ class _Replacement:
             os.rename(partial, self.root)
         except BaseException:
             shutil.rmtree(partial, ignore_errors=True)
+            self._undo()
             raise
-        writing.sync(os.path.dirname(self.root))
+        for folder in (*self._made, self.root):
+            writing.sync(os.path.dirname(folder))
+
+    def _make_parents(self) -> None:
+        """A server's folder, such as `serving` in `serving/1`, comes with its first model."""
+        parent = os.path.dirname(self.root)
+        while not os.path.lexists(parent):
+            self._made.insert(0, parent)
+            parent = os.path.dirname(parent)
+        os.makedirs(os.path.dirname(self.root), exist_ok=True)
 
     def update(self, members: Mapping[str, Pieces], old_files: Sequence[str]) -> None:
         changed = [name for name, pieces in members.items() if self._is_changed(name, pieces)]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from portable import ir, pallas, vhlo
@@ -22,6 +22,7 @@ class Demands:
         self.program = program
         self._features: dict[Family, dict[Feature, list[ir.Form]]] = {}
         self._live: dict[int, set[ir.Form]] = {}
+        self._changed: dict[object, ir.Program] = {}
 
     @cached
     def lowering(self) -> vhlo.Lowering:
@@ -64,6 +65,12 @@ class Demands:
 
             self._live[index] = branches.live_forms(self.program.root, index)
         return [form for form in forms if form in self._live[index] or form.name == "func.func"]
+
+    def after(self, change: Callable[[ir.Program], ir.Program]) -> ir.Program:
+        """Return the changed program, which is made once for all the targets that need it."""
+        if change not in self._changed:
+            self._changed[change] = change(self.program)
+        return self._changed[change]
 
     def uses(self, forms: Sequence[ir.Form]) -> tuple[str, int]:
         """Return where the first op of these forms is, and how many there are."""

@@ -28,9 +28,7 @@ def expanded(part: Part, target: Target, findings: Findings) -> tuple[ir.Program
         return program, list(map(str, rewrites))
     consumer = _Consumer(part, target, findings)
     consumer.rewrite_whole("before")
-    lower_shardy = not target.other_dialects or any(
-        feature.general == SHARDY for feature in consumer.lacking()
-    )
+    lower_shardy = not target.other_dialects or consumer.lacks_shardy()
     program, rewrites = expansion.expand(consumer.program, version, consumer, lower_shardy)
     consumer.go_on(program, list(map(str, rewrites)))
     consumer.rewrite_whole("after")
@@ -72,6 +70,11 @@ class _Consumer:
             if self._is_lacked(feature, self._live_platforms(forms))
         ]
 
+    def lacks_shardy(self) -> bool:
+        if not any(map(opset.uses_shardy, self.program.forms)):
+            return False
+        return any(feature.general == SHARDY for feature in self.lacking())
+
     def offered(self, form: ir.Form, origin: ir.Form) -> Collection[Step]:
         """Return the steps for an op that is, or is a part of what replaces, one of `origin`."""
         if (form, origin) not in self._offers:
@@ -99,7 +102,7 @@ class _Consumer:
             if whole is None or whole.when != when or not any(map(remedy.fits, lacked)):
                 continue
             try:
-                program = whole.change(self.program)
+                program = self._part.demands.after(whole.change)
             except PortableError as error:
                 if error.code != "pass-failed":
                     raise

@@ -34,7 +34,9 @@ def add_one_model(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--bind", metavar="FILE", help=help)
     for side in ("input", "output"):
         help = f"name the {side}s, in their order"
-        parser.add_argument(f"--{side}-names", type=_names, metavar="A,B", help=help)
+        parser.add_argument(
+            f"--{side}-names", action="extend", type=_names, metavar="A,B", help=help
+        )
     flags.add_writing(parser, formats.FORMATS)
 
 
@@ -54,7 +56,8 @@ def run(options: argparse.Namespace) -> int:
 def transform(options: argparse.Namespace, change: Callable[[Model], Model] | None) -> int:
     """Write one model, after a change of its signature if there is one."""
     how = _options(options)
-    destination = streams.destination(options.output, binary=how.output.format != "text")
+    is_text = (options.format or formats.named(options.output)) == "text"
+    destination = streams.destination(options.output, binary=not is_text)
     source = streams.source(options.input)
     with terminal.showing_progress(), naming(storage.name_of(source)):
         pipeline.write(models.read(source), destination, how, change, also_read=options.bind)
@@ -86,7 +89,7 @@ def _convert_tree(options: argparse.Namespace) -> int:
 def _options(options: argparse.Namespace) -> Options:
     return api_options.of(
         options.target,
-        format=options.format or formats.named(options.output),
+        format=options.format,
         platform=options.platform,
         allow_custom_calls=options.allow_custom_call,
         input_names=options.input_names,

@@ -10,6 +10,8 @@ from portable.cli.commands import convert
 from portable.errors import PortableError
 from portable.models import Model
 
+_EXAMPLE = "--sizes looks like b=8,t=128."
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     convert.add_one_model(parser)
@@ -53,8 +55,10 @@ def _sizes(text: str) -> dict[str, int]:
         found = re.fullmatch(r"\s*(\w+)\s*=\s*([0-9]{1,18})\s*", item)
         if not found:
             reason = f"cannot read {item[:200]!r} as a size"
-            raise PortableError("bad-option", reason, hint="--sizes looks like b=8,t=128.")
+            raise PortableError("bad-option", reason, hint=_EXAMPLE)
         if found[1] in sizes:
             raise PortableError("bad-option", f"--sizes gives {found[1]} twice")
         sizes[found[1]] = int(found[2])
+    if not sizes:
+        raise PortableError("bad-option", "--sizes is empty", hint=_EXAMPLE)
     return sizes

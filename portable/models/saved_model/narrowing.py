@@ -91,7 +91,7 @@ def _specs(nest: Any) -> Iterator[Any]:
     """Yield the types of its tensors, in the order in which Python flattens them."""
     if nest.HasField("tensor"):
         yield nest.tensor
-    values = [entry.nest for entry in routes.entries(nest.dictionary.items)]
+    values = [entry.nest for entry in sorted(nest.dictionary.items, key=lambda e: e.name)]
     for item in (*nest.list.items, *nest.tuple.items, *values):
         yield from _specs(item)
 

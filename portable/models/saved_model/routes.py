@@ -21,8 +21,12 @@ _HARMLESS = (b"Const", b"DisableCopyOnRead", b"NoOp", *graphs.VARIABLES, *tracin
 
 
 def entries(side: Iterable[Any]) -> list[Any]:
-    """Return a signature's inputs or outputs in our order, which is that of their names."""
-    return sorted(side, key=lambda entry: entry.name)
+    """Return a signature's inputs or outputs in the order of their names.
+
+    One that was made from another kind of model keeps that model's order, so that arrays which
+    are given by position do not change places.
+    """
+    return sorted(side, key=lambda entry: (entry.info.position, entry.name))
 
 
 def leaves(side: Iterable[Any], with_names: bool = True) -> list[Leaf]:

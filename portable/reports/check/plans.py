@@ -30,6 +30,8 @@ class Subject:
     def __init__(self, name: str, model: Model) -> None:
         self.name, self.model = name, model
         self.findings = Findings()
+        self._held: dict[tuple[object, ...], pipeline.Held] = {}
+        self._plans: dict[tuple[Target, Changes], Plan] = {}
 
     def format_for(self, target: Target) -> str:
         """Return the format in which it gets to a target. A bare program stays so if it can."""
@@ -41,11 +43,21 @@ class Subject:
         return formats.loaded_by(target)
 
     def plan(self, target: Target, changes: Changes) -> Plan:
-        output = Output(self.format_for(target), keeps_dialects=True)
-        with collecting_warnings():
-            options = Options(target, output, changes)
-            prepared = pipeline.prepare(self.model, options, self.findings)
-        return Plan(prepared, self._command(options, prepared))
+        if (target, changes) not in self._plans:
+            options = Options(target, Output(self.format_for(target), keeps_dialects=True), changes)
+            with collecting_warnings():
+                held = self._as_held(options)
+                prepared = pipeline.prepare(self.model, options, self.findings, held)
+            self._plans[target, changes] = Plan(prepared, self._command(options, prepared))
+        return self._plans[target, changes]
+
+    def _as_held(self, options: Options) -> pipeline.Held:
+        """The framework and the platform are changed once, however many releases are tried."""
+        target, output, changes = options
+        key = output, target.platforms, bool(target.runtimes), changes._replace(expand=False)
+        if key not in self._held:
+            self._held[key] = pipeline.as_held(self.model, options)
+        return self._held[key]
 
     def plans(self, target: Target) -> Iterator[Plan | PortableError]:
         """Give the conversions from the least change to the greatest, or why one is refused."""

@@ -112,9 +112,12 @@ def _add_variables(graph: Builder, meta: Any, variables: Sequence[Variable]) -> 
 def _entries(keys: list[str], values: list[Tensor], types: list[Type]) -> list[dict[str, Any]]:
     """A symbolic size is the name of its dimension, which TensorFlow ignores."""
     entries = []
-    for key, value, type in zip(keys, values, types):
+    is_sorted = keys == sorted(keys)
+    for position, (key, value, type) in enumerate(zip(keys, values, types)):
         shape = tensors.shape_of(type.sizes, with_names=True)
         info = {"tensor": value.name, "dtype": type.dtype, "shape": shape}
+        if not is_sorted:
+            info["position"] = position
         entries.append({"name": key.encode(), "info": info})
     return entries
 
@@ -122,11 +125,13 @@ def _entries(keys: list[str], values: list[Tensor], types: list[Type]) -> list[d
 def _left_behind(interface: Interface) -> list[str]:
     """A signature has only flat names. One level of tuple or dictionary is no loss."""
     structure = interface.structure
-    left = []
+    left, nested = [], []
     if not all(map(_is_flat, structure.arguments.children)):
-        left.append("the nesting of the inputs, which their names now spell")
+        nested.append("inputs")
     if not _is_flat(structure.results):
-        left.append("the nesting of the outputs, which their names now spell")
+        nested.append("outputs")
+    if nested:
+        left.append(f"the nesting of the {' and '.join(nested)}, which their names now spell")
     leaves = (*interface.inputs, *interface.outputs)
     if keys := [leaf.name for leaf in leaves if dtypes.named(leaf.dtype).is_key]:
         left.append(f"the type of the random keys, which are now uint32 ({', '.join(keys)})")
