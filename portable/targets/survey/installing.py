@@ -26,8 +26,11 @@ def cache() -> Path:
 
 
 def environment() -> dict[str, str]:
-    """Return the variables for such a Python, without those that would lend it our packages."""
-    foreign = ("PYTHONPATH", "PYTHONHOME", "JAX_PLATFORMS")
+    """Return the variables for such a Python, without those that would lend it our packages.
+
+    It may keep its bytecode, since it is ours and starts again after every crash.
+    """
+    foreign = ("PYTHONPATH", "PYTHONHOME", "JAX_PLATFORMS", "PYTHONDONTWRITEBYTECODE")
     return {name: value for name, value in os.environ.items() if name not in foreign}
 
 
