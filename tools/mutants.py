@@ -56,6 +56,8 @@ OVERLOOKED = (
     "(fft_length|broadcast_dimensions) is .* at least 0",
     "only a per-axis operand broadcasts",
 )
+# It reads past the last scale when it broadcasts them along a dimension of unknown size.
+MISREAD = "mismatch result scale"
 PLAIN_ELEMENTS = "i1 i4 i8 i32 i64 ui8 ui32 si32 i7 index bf16 f16 f32 f64 f8E4M3FN tf32"
 ELEMENT_TYPES = [text.parse_type(name) for name in (*PLAIN_ELEMENTS.split(), *ELEMENTS.values())]
 CONSTANT = "stablehlo.constant"
@@ -333,6 +335,8 @@ def compare(reference, by_name, count, seed):
         ours, theirs = our_refusal(program), reference.refusal(program)
         if not theirs and re.search("|".join(OVERLOOKED), ours):
             outcomes["we refuse, libStablehlo overlooks"] += 1
+        elif not ours and MISREAD in theirs and "?" in program:
+            outcomes["we accept, libStablehlo misreads"] += 1
         elif bool(ours) != bool(theirs):
             disagreements.append((program, ours, theirs))
             outcomes["disagree"] += 1

@@ -48,7 +48,7 @@ class _Search:
         key, body = (function, positions), function.regions[0]
         if key not in self._results and body.ops and depth < _DEEPEST:
             self._results[key] = []  # A recursive call finds this.
-            data = {value for n, value in enumerate(body.arguments) if n in positions}
+            data = set[ir.Value](body.arguments[n] for n in positions)
             self._follow(body, data, depth)
             self._results[key] = [value in data for value in body.ops[-1].operands]
         return self._results.get(key, [])

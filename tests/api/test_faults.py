@@ -83,7 +83,7 @@ def test_a_read_only_folder(old):
     script = """if True:
         import os, sys, portable
         module, save = portable.load("examples/mlp.mlir"), portable.save
-        portable.serialize_portable_artifact(module, "current")
+        save(module, os.devnull, "current")  # The other user may not be able to import more.
         os.chdir(sys.argv[1])
         os.chmod(".", 0o555)
         if not os.geteuid():

@@ -139,10 +139,10 @@ def test_two_arrays_of_one_name_are_refused(tmp_path):
     assert "two arrays" in refusal("wrong-format", portable.bind, digits("x"), tmp_path / "w.npz")
 
 
-def test_positions_are_the_callers_where_the_program_has_another_order(tmp_path):
+def test_positions_stay_as_they_were_in_a_saved_model(tmp_path):
     portable.convert(digits("b", "a").encode(), tmp_path / "served", format="savedmodel")
     module = portable.load(tmp_path / "served")
     inputs = portable.inspect(tmp_path / "served").interface.inputs
-    assert [leaf.name for leaf in inputs] == ["a", "b"]
-    assert portable.interpret(module, [TWO, ONE]) == [12]
-    assert portable.interpret(portable.bind(module, {0: TWO}), [ONE]) == [12]
+    assert [leaf.name for leaf in inputs] == ["b", "a"]
+    assert portable.interpret(module, [ONE, TWO]) == [12]
+    assert portable.interpret(portable.bind(module, {0: ONE}), [TWO]) == [12]

@@ -84,7 +84,7 @@ def test_the_drop_in_answers_questions_on_versions():
     for module in (ours, theirs):
         members = module.StablehloCompatibilityRequirement.__members__
         found = {n: ours.get_version_from_compatibility_requirement(m) for n, m in members.items()}
-        assert found == {"NONE": "1.25.0", "WEEK_4": "1.22.0", "WEEK_12": "1.19.0", "MAX": "0.9.0"}
+        assert found == {"NONE": "1.27.0", "WEEK_4": "1.22.0", "WEEK_12": "1.20.0", "MAX": "0.9.0"}
 
 
 def test_a_jax_export_is_retargeted_with_its_vjp(tmp_path):

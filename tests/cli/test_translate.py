@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import portable
+from portable import passes
 from portable.cli import opt
 from portable.cli.translate import main
 from tests.samples import ERF, MLP, ROOT, TAN, unary, with_weight, write
@@ -107,7 +108,7 @@ def test_opt_names_the_nearest_pass_and_lists_them_all(command):
     assert "'stablehlo-refine-shapes'" in command(opt.main, "--stablehlo-refine-shape").err
     assert "'target'" in command(opt.main, "--vhlo-to-version=taget=1.0.0").err
     listed = command(opt.main, "--help").out
-    assert all(f"--{name}\n" in listed for name in opt.passes.PASSES)
+    assert all(f"--{name}\n" in listed for name in passes.PASSES)
 
 
 def start(*arguments, **options):

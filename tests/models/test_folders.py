@@ -18,9 +18,10 @@ def test_a_folder_runs_on_its_callers_inputs(name):
 
 
 def test_one_program_of_a_saved_model(tmp_path):
-    with pytest.warns(portable.PortableWarning, match="assets.*gradient"):
+    with pytest.warns(portable.PortableWarning, match="drops the assets$"):
         portable.convert(DATA / "dense", tmp_path / "m.shlo")
-    assert portable.diff(DATA / "dense", tmp_path / "m.shlo").same
+    assert len(portable.inspect(tmp_path / "m.shlo").programs) == 2
+    assert portable.diff(DATA / "dense", tmp_path / "m.shlo", run=True).same_results
     message = refusal("unrepresentable", portable.convert, DATA / "signatures", tmp_path / "m.bc")
     assert "serving_default, cosine" in message and "--program" in message
     with pytest.warns(portable.PortableWarning):

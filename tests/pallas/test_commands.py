@@ -2,6 +2,7 @@ import base64
 import hashlib
 import io
 import json
+import re
 import subprocess
 import sys
 
@@ -203,7 +204,7 @@ def test_a_program_without_kernels_imports_none_of_this():
     code = "import portable, sys; portable.verify(sys.argv[1]); print([*sys.modules])"
     command = [sys.executable, "-c", code, ROOT / "examples" / "mlp.mlir"]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    assert "portable.pallas'" in imported and "portable.pallas." not in imported
+    assert re.findall(r"portable\.pallas\.(\w+)", imported) == ["kinds"]
 
 
 def test_alignment_blocks_a_runtime_and_is_a_note_for_a_plain_version():

@@ -121,10 +121,15 @@ def test_a_loaded_folder_is_copied_or_else_watched(model, monkeypatch):
 
 def test_a_folder_needs_a_place(model):
     before = tree(model.parent)
-    for place in (model / "graph", model / "no" / "such"):
+    for place in (model / "graph", model / "graph" / "below"):
         refusal("io", write_folder, str(place), {"a": [b"a"]})
     refusal("io", write_folder, str(model), {"data": [b"a"]})
     assert tree(model.parent) == before
+
+
+def test_a_folder_gets_its_parents(tmp_path):
+    write_folder(str(tmp_path / "serving" / "mlp" / "1"), {"a": [b"a"]})
+    assert (tmp_path / "serving/mlp/1/a").read_bytes() == b"a"
 
 
 @pytest.mark.parametrize("mishap", ["SIGTERM", "SIGHUP", "SIGINT", "full disk"])

@@ -34,8 +34,8 @@ def cholesky(call: Call, a: Array) -> Array:
     """Read one triangle. The other is zero, and the factor is NaN if there is none."""
     lower = call.form.flag("lower")
     factor = lower_factor(to_double(a if lower else _transposed(a)))
-    failed = ~(factor.diagonal(0, -2, -1).real > 0).all(axis=-1)[..., np.newaxis, np.newaxis]
-    factor = np.tril(np.where(failed, np.nan, factor))
+    is_definite = (factor.diagonal(0, -2, -1).real > 0).all(axis=-1)
+    factor = np.tril(np.where(np.expand_dims(is_definite, (-2, -1)), factor, np.nan))
     return convert(factor if lower else _transposed(factor), call.dtype())
 
 

@@ -85,7 +85,7 @@ def _selected(op: ir.Op, x: Tensor, places: Tensor, shape: Sequence[int]) -> Ten
         *starts,
         types=[ir.TensorType(shape, value.element) for value in starts],
         regions=[b.body([value.type for value in starts] * 2, choose)],
-        window_dimensions=op.form.integers("window_dimensions", [1] * x.rank),
+        window_dimensions=op.form.integers("window_dimensions", (1,) * x.rank),
         window_strides=op.form.attributes.get("window_strides"),
         padding=op.form.attributes.get("padding"),
     )

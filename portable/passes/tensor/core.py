@@ -142,8 +142,8 @@ class Tensor:
     __sub__, __rsub__ = _operator("subtract"), _operator("subtract", reflected=True)
     __mul__, __rmul__ = _scaling("multiply"), _operator("multiply", reflected=True)
     __truediv__, __rtruediv__ = _scaling("divide"), _operator("divide", reflected=True)
-    __floordiv__ = _operator("divide")
-    """This is for sizes, which may be ints too. It rounds towards zero."""
+    __floordiv__, __rfloordiv__ = _operator("divide"), _operator("divide", reflected=True)
+    """These are for sizes, which may be ints too. They round towards zero."""
     __mod__, __pow__ = _operator("remainder"), _operator("power")
     __and__, __or__, __xor__ = _operator("and"), _operator("or"), _operator("xor")
     __lshift__ = _operator("shift_left")

@@ -136,5 +136,5 @@ def test_elided_weights_are_never_run_or_written():
 def test_the_refusal_of_si32_says_what_to_write():
     source = function("%y = stablehlo.abs %x : tensor<si32>", "%x: tensor<si32>")
     assert "write i32" in refusal(source).hint
-    with pytest.raises(portable.PortableError, match="write i32"):
+    with pytest.raises(portable.PortableError, match="Write i32"):
         portable.serialize_portable_artifact(function("", "%x: tensor<si32>"), "current")

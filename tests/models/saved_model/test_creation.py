@@ -36,13 +36,13 @@ def test_the_interface_is_kept(served):
     model.verify()
     interface = model.interface_of()
     assert [str(leaf) for leaf in (*interface.inputs, *interface.outputs)] == [
-        "count: int32[b]",
         "x: float32[b, 3]",
+        "count: int32[b]",
         "twice: int32[2*b]",
         "y: float32[b, 100]",
     ]
     assert interface.platforms == ("cpu", "cuda") and list(interface.constraints) == ["b >= 2"]
-    found = portable.interpret(portable.load(served), [COUNT, X])
+    found = portable.interpret(portable.load(served), [X, COUNT])
     assert_close(found, jax.tree.leaves(layer(X, COUNT)))
 
 
