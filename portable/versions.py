@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 from portable.errors import PortableError
 
-RELEASE = "1.1.0"
+RELEASE = "2.0.0"
 """This package's own version, which is independent of the op set's."""
 
 

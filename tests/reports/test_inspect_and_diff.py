@@ -1,7 +1,7 @@
 import pytest
 
 import portable
-from tests.samples import CUSTOM_CALL, MLP, TAN, refusal, unary, with_weight, write
+from tests.samples import CUSTOM_CALL, MLP, ROOT, TAN, refusal, unary, with_weight, write
 
 
 @pytest.mark.parametrize("format", ["flatbuffer", "bytecode"])
@@ -92,3 +92,9 @@ def test_elided_weights_have_no_fingerprint():
     source = unary("stablehlo.constant dense_resource<__elided__> : tensor<4xf32>")
     found = portable.inspect(source.encode())
     assert (found.fingerprint, found.model_fingerprint) == (None, None)
+
+
+def test_an_export_is_the_same_as_its_own_text():
+    module = portable.load(ROOT / "tests/models/data/nested-0.4.30.jaxexport")
+    assert "arg_attrs = [{}" in module.to_text(generic=True)
+    assert portable.diff(module, str(module).encode()).same

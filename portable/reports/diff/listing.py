@@ -35,7 +35,11 @@ class Listing:
         self.keys = [forms[index] for index in program.columns.op_forms]
 
     def _by_digest(self, attributes: ir.DictAttr) -> dict[str, ir.Attribute]:
-        return {name: self._digested(value) for name, value in attributes.items()}
+        return {
+            name: self._digested(value)
+            for name, value in attributes.items()
+            if not _says_nothing(name, value)
+        }
 
     def _digested(self, value: ir.Attribute) -> ir.Attribute:
         if isinstance(value, ir.DictAttr):
@@ -91,6 +95,12 @@ class Listing:
             for region in op.regions:
                 found |= {a: f"argument {n} of {op.name}" for n, a in enumerate(region.arguments)}
         return found
+
+
+def _says_nothing(name: str, value: ir.Attribute) -> bool:
+    """JAX stores an empty dictionary for each plain argument and result, and text has none."""
+    is_listed = name in ("arg_attrs", "res_attrs") and isinstance(value, ir.ArrayAttr)
+    return is_listed and all(item is ir.NO_ATTRIBUTES for item in value.children())
 
 
 def clipped(line: str) -> str:
