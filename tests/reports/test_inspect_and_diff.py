@@ -95,6 +95,6 @@ def test_elided_weights_have_no_fingerprint():
 
 
 def test_an_export_is_the_same_as_its_own_text():
-    module = portable.load(ROOT / "tests/models/data/nested-0.4.30.jaxexport")
+    module = portable.load(ROOT / "tests/models/data/nested-0.12.1.jaxexport")
     assert "arg_attrs = [{}" in module.to_text(generic=True)
     assert portable.diff(module, str(module).encode()).same
