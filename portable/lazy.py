@@ -5,8 +5,10 @@ from __future__ import annotations
 import importlib
 import sys
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from functools import wraps
+from typing import Any, Generic, ParamSpec, TypeVar
 
+P = ParamSpec("P")
 T = TypeVar("T")
 
 
@@ -22,6 +24,20 @@ def exports(package: str, homes: dict[str, str]) -> Callable[[str], object]:
         return found
 
     return find
+
+
+def shared(compute: Callable[P, T]) -> Callable[P, T]:
+    """`functools.cache` for values whose identity counts: threads that ask at once get one."""
+    made: dict[object, T] = {}
+
+    @wraps(compute)
+    def get(*arguments: P.args, **keywords: P.kwargs) -> T:
+        key = arguments, *keywords.items()
+        if key not in made:
+            made.setdefault(key, compute(*arguments, **keywords))
+        return made[key]
+
+    return get
 
 
 class cached(Generic[T]):

@@ -5,11 +5,11 @@ They are built when first used, because generated code fits only some releases o
 
 from __future__ import annotations
 
-import functools
 import os
 import re
 from typing import Any
 
+from portable import lazy
 from portable.errors import PortableError
 
 _SCHEMA = os.path.join(os.path.dirname(__file__), "frameworks.proto")
@@ -36,21 +36,14 @@ def text(name: bytes) -> str:
     return name.decode(errors="replace")
 
 
-@functools.cache
 def message(name: str) -> Any:
-    from google.protobuf import message_factory
-
-    descriptor = _pool().FindMessageTypeByName(f"portable.{name}")
-    factory = vars(message_factory)
-    # Releases before 4.22 have only the second, and those from 6 on only the first.
-    build = factory.get("GetMessageClass") or factory["MessageFactory"](_pool()).GetPrototype
-    return build(descriptor)
+    return _classes()[name]
 
 
-@functools.cache
-def _pool() -> Any:
-    """Build a pool of our own, so that no name meets TensorFlow's."""
-    from google.protobuf import descriptor_pb2, descriptor_pool
+@lazy.shared
+def _classes() -> dict[str, Any]:
+    """Build them in a pool of our own, so that no name meets TensorFlow's."""
+    from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
 
     with open(_SCHEMA, encoding="utf-8") as schema:
         bodies = dict(re.findall(_MESSAGE, schema.read(), re.DOTALL))
@@ -67,4 +60,7 @@ def _pool() -> Any:
                 field.type = getattr(field, f"TYPE_{kind.upper()}")
     pool = descriptor_pool.DescriptorPool()
     pool.AddSerializedFile(file.SerializeToString())
-    return pool
+    factory = vars(message_factory)
+    # Releases before 4.22 have only the second, and those from 6 on only the first.
+    build = factory.get("GetMessageClass") or factory["MessageFactory"](pool).GetPrototype
+    return {name: build(pool.FindMessageTypeByName(f"portable.{name}")) for name in bodies}

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import Any
 
+from portable import lazy
 from portable.targets.release import FAILURES, Release
 
 
@@ -23,7 +24,7 @@ def path(family: str) -> str:
     return os.path.join(os.path.dirname(__file__), "families", family, "releases.jsonl")
 
 
-@cache
+@lazy.shared
 def releases(family: str) -> tuple[Release, ...]:
     import json  # A job for a plain version reads no table, and is mostly start-up.
 

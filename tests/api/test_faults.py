@@ -134,6 +134,19 @@ def numbered(n):
     return unary(f"stablehlo.abs %x {{my.id = {n}}} : tensor<{n}xf32>", f"tensor<{n}xf32>")
 
 
+def test_threads_may_start_at_once(tmp_path):
+    script = """if True:
+        import sys, portable
+        from concurrent.futures import ThreadPoolExecutor
+        sys.setswitchinterval(1e-5)
+        def serve(number):
+            portable.convert("examples/mlp.mlir", f"{sys.argv[1]}/{number}", "tensorflow==2.16")
+            return portable.check(f"{sys.argv[1]}/{number}").files[0].runs_on
+        with ThreadPoolExecutor(4) as pool:
+            assert all(runs_on == serve(9) for runs_on in [*pool.map(serve, range(4))])"""
+    assert python(script, tmp_path).stderr == b""
+
+
 def test_threads_give_the_same_bytes():
     def job(n):
         text = portable.deserialize_portable_artifact(write(numbered(n % 7), format="bytecode"))

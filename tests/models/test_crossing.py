@@ -186,3 +186,20 @@ def test_flat_names_are_unique_and_sort_as_their_positions():
         models.read(f"func.func @main({arguments}) {{ return }}".encode()).interface_of().keys()
     )
     assert inputs == sorted(set(inputs)) and inputs[2] == "args_02"
+
+
+SIZE_FROM_DATA = """
+func.func @main(%n: tensor<1xi32>) -> tensor<?xf32> {
+  %twice = stablehlo.add %n, %n : tensor<1xi32>
+  %0 = stablehlo.dynamic_iota %twice, dim = 0 : (tensor<1xi32>) -> tensor<?xf32>
+  return %0 : tensor<?xf32>
+}"""
+
+
+@pytest.mark.parametrize("format", ["jaxexport", "savedmodel"])
+def test_a_size_that_comes_from_data_is_refused_until_it_is_bound(tmp_path, format):
+    source, out = SIZE_FROM_DATA.encode(), tmp_path / "out"
+    message = refusal("unrepresentable", portable.convert, source, out, format=format)
+    assert "input's values" in message and not out.exists()
+    portable.convert(source, out, format=format, bind={0: np.int32([2])})
+    assert portable.interpret(portable.load(out))[0].tolist() == [0, 1, 2, 3]

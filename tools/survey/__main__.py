@@ -19,8 +19,8 @@ from tools.upstream import index
 
 
 def listed(family):
-    table.releases.cache_clear()
-    releases = table.releases(family) if Path(table.path(family)).exists() else ()
+    read_again = table.releases.__wrapped__
+    releases = read_again(family) if Path(table.path(family)).exists() else ()
     return {Version(release.version): release for release in releases}
 
 
