@@ -110,6 +110,7 @@ class _Consumer:
             if program is not self.program and signature_of(program) is signature_of(self.program):
                 rounding = " (may round differently)" if whole.may_round else ""
                 self.go_on(program, [f"{whole.subject} became {whole.became}{rounding}"])
+                lacked = self.lacking()  # One rewrite may call for a later one.
 
     def rewrite_kernels(self) -> None:
         kernels = self._part.demands.kernels

@@ -56,6 +56,7 @@ REMEDIES = (
     Remedy(_LIBRARY_OPS, [_without_library]),
     _for_op("convolution", "window_reversal", plainer.reversed_kernel),
     _for_op("convert", "small_4_bit_matrix", plainer.by_way_of_bytes),
+    _for_op("bitcast_convert", "another_width_and_symbolic_shapes", plainer.by_shifts),
     _for_op("after_all", "no_operands", plainer.as_new_token),
     _for_op("set_dimension_size", "", plainer.without_known_size),
     # What a release reads but cannot run is rewritten as for a version that lacks it.

@@ -78,6 +78,12 @@ def _widens_small_4_bit(form: ir.Form) -> bool:
     return is_4_bit and is_small and isinstance(result.element, ir.FloatType)
 
 
+def _regroups_symbolic(form: ir.Form) -> bool:
+    """Older releases cannot refine the shape of a bitcast that adds or drops an axis."""
+    operand, result = form.operand(), form.result()
+    return operand.rank != result.rank and not (operand.is_static and result.is_static)
+
+
 def _solves_with(operands: int, form: ir.Form) -> bool:
     """The FFI call of `trsm` lost its third operand, alpha, and kept its name."""
     shapes = form.get("indices_of_shape_operands", ir.DenseAttr)
@@ -108,6 +114,7 @@ _COMMON = (
     Trait("sparsity", "dot_general", dot.is_sparse),
     Trait("window_reversal", "convolution", lambda form: any(form.integers("window_reversal", ()))),
     Trait("small_4_bit_matrix", "convert", _widens_small_4_bit),
+    Trait("another_width_and_symbolic_shapes", "bitcast_convert", _regroups_symbolic),
     Trait("no_operands", "after_all", lambda form: not form.operand_types),
     Trait("regions", "composite", lambda form: form.region_count > 0),
     Trait("some_axes_manual", "custom_call", _is_partly_manual),

@@ -8,6 +8,7 @@ from portable import ir
 from portable.passes import matching, shapes
 from portable.passes.expansion.step import step
 from portable.passes.rules import Builder
+from portable.passes.tensor import Tensor, arange
 
 
 @step("custom_call", "nothing, as it was only a hint")
@@ -39,6 +40,22 @@ def by_way_of_bytes(b: Builder, op: ir.Op) -> ir.Value:
     """The barrier keeps the compiler from fusing the two steps into one again."""
     wide = shapes.convert(b, op.operands[0], ir.I8)
     return b.op("convert", b.op("optimization_barrier", wide, type=wide.type), type=op.type)
+
+
+@step("bitcast_convert", "shifts")
+def by_shifts(b: Builder, op: ir.Op) -> ir.Value | None:
+    """The first of the narrow elements holds the lowest bits of the wide one."""
+    x = Tensor(b, op.operands[0])
+    old, new = ir.bit_width(x.element), ir.bit_width(op.element)
+    if old == new or min(old, new) == 1 or x.is_complex or isinstance(op.element, ir.ComplexType):
+        return None
+    narrow, wide = (ir.IntegerType(width, "u") for width in sorted([old, new]))
+    shifts = (arange(b, wide.width // narrow.width) * narrow.width).to(wide)
+    if old > new:
+        bits = (x.bitcast(wide)[..., None] >> shifts).to(narrow)
+    else:
+        bits = (x.bitcast(narrow).to(wide) << shifts).sum(-1)
+    return bits.bitcast(op.element).value
 
 
 @step("set_dimension_size", "nothing, as the type has that size")

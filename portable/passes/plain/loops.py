@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from portable import ir
 from portable.passes import matching, pipeline
-from portable.passes.plain.fusions import as_compiled, bulk
+from portable.passes.plain.barriers import Compiled, bulk
 from portable.passes.rules import Builder, Rules
 from portable.passes.tensor import Tensor, full, where
 
@@ -16,17 +16,39 @@ _IN_PLACE = ("stablehlo.dynamic_update_slice", "stablehlo.scatter", "stablehlo.s
 _WHILE = "stablehlo.while"
 
 
-def sharing_state(program: ir.Program) -> list[ir.Form]:
+def sharing_state(compiled: Compiled) -> list[ir.Form]:
     """Return the forms of all loops, if one updates a value that is also needed elsewhere."""
-    loops = [form for form in program.forms if form.name == _WHILE]
-    may_share = loops and any(form.name in _IN_PLACE for form in program.forms)
-    return loops if may_share and _shared(as_compiled(program).root) else []
+    forms = compiled.program.forms
+    loops = [form for form in forms if form.name == _WHILE]
+    may_share = loops and any(form.name in _IN_PLACE for form in forms)
+    return loops if may_share and _shared(compiled.module) else []
+
+
+def repeating_state(compiled: Compiled) -> list[ir.Form]:
+    """Return the forms of the loops of symbolic shapes, if one starts twice from one value."""
+    loops = [form for form in compiled.program.forms if form.name == _WHILE]
+    loops = [form for form in loops if not all(map(matching.is_static, form.operand_types))]
+    return loops if loops and _repeated(compiled.module) else []
 
 
 def with_own_state(program: ir.Program) -> ir.Program:
     """Start each such loop from a copy."""
-    module = as_compiled(program).root
-    return pipeline.finish(_Copier(module).run(module))
+    module = Compiled(program).module
+    return pipeline.finish(_Copier(module, _shared(module)).run(module))
+
+
+def with_distinct_state(program: ir.Program) -> ir.Program:
+    module = Compiled(program).module
+    return pipeline.finish(_Copier(module, _repeated(module)).run(module))
+
+
+def _repeated(module: ir.Op) -> dict[ir.Op, list[int]]:
+    found: dict[ir.Op, list[int]] = {}
+    for loop in module.walk():
+        for position, start in enumerate(loop.operands if loop.name == _WHILE else ()):
+            if not matching.is_static(start.type) and start in loop.operands[:position]:
+                found.setdefault(loop, []).append(position)
+    return found
 
 
 def _shared(module: ir.Op) -> dict[ir.Op, list[int]]:
@@ -71,9 +93,9 @@ def _updated(loop: ir.Op) -> Iterator[int]:
 
 
 class _Copier(Builder):
-    def __init__(self, module: ir.Op) -> None:
+    def __init__(self, module: ir.Op, shared: dict[ir.Op, list[int]]) -> None:
         super().__init__(Rules())
-        self._shared = _shared(module)
+        self._shared = shared
         barriers = sum(op.name == "stablehlo.optimization_barrier" for op in module.walk())
         self._marks = itertools.count(barriers)
 

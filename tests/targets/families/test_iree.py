@@ -13,7 +13,13 @@ from tests.targets.support import check, converted, problems
 
 IREE = families.named("iree")
 PROBES = {part.name: part for probe in IREE.trial().probes() for part in probe.parts or [probe]}
-WITHOUT_REMEDY = ("platform index", "type:f64", "op:stablehlo.scatter+several_operands")
+WITHOUT_REMEDY = (
+    "platform index",
+    "type:f64",
+    "op:stablehlo.scatter+several_operands",
+    "op:stablehlo.sort+several_operands_along_a_symbolic_axis dynamic",
+    "op:stablehlo.convolution+groups_of_symbolic_shapes dynamic",
+)
 
 
 def stored(name):

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 _SYMBOLIC_FEATURES = (
     *[Feature("op", name, SYMBOLIC) for name in opset.OPS],
     Feature("op", "stablehlo.reduce_window", "symbolic_shapes_beyond_pooling"),
+    Feature("op", "stablehlo.sort", "several_operands_along_a_symbolic_axis"),
+    Feature("op", "stablehlo.convolution", "groups_of_symbolic_shapes"),
     *[Feature("call", f"stablehlo.dynamic_{name}") for name in ("reduce_window", "top_k")],
 )
 _IN_64_BITS = (
@@ -43,7 +45,11 @@ class Iree(Family):
         Feature("call", "Sharding"): "IREE uses one device, so convert with --strip-shardings",
         features.PLATFORM_INDEX: "convert the jax.export file that the program came from",
     }
-    hazards: ClassVar[Collection[Feature]] = (features.LOOSE_GATHER, features.EQUAL_FLOATS)
+    hazards: ClassVar[Collection[Feature]] = (
+        features.LOOSE_GATHER,
+        features.EQUAL_FLOATS,
+        features.NEGATIVE_BASE,
+    )
 
     def features(self, program: ir.Program) -> dict[Feature, list[ir.Form]]:
         from portable.targets.families.iree import finding

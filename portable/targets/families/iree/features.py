@@ -12,6 +12,16 @@ UNSIGNED_FACTOR = Feature("program", "product_of_converted_unsigned")
 BOOLEAN_FACTOR = Feature("program", "product_of_converted_booleans")
 SLICE_LOOKUP = Feature("program", "lookup_in_slice")
 SLICE_UPDATE = Feature("program", "update_of_slice")
+PIECE_UPDATE = Feature("program", "update_of_contiguous_slice")
+CONSTANT_UPDATE = Feature("program", "scatter_into_constant")
+REPEATED_KEY = Feature("program", "repeated_operand_of_sort")
+INNER_FACTOR = Feature("program", "constant_factor_in_control_flow")
+BF16_FACTOR = Feature("program", "constant_factor_in_bf16")
+COMPLEX_CONSTANT = Feature("program", "computed_complex_constant")
+UNUSED_RESULT = Feature("program", "unused_result_of_loop")
+REPEATED_STATE = Feature("program", "repeated_symbolic_loop_state")
+UNUSED_ARGUMENT = Feature("program", "unused_argument")
+NEGATIVE_BASE = Feature("program", "power_of_negative_base")
 EQUAL_FLOATS = Feature("op", "stablehlo.sort", "equal_floats")
 
 PHRASES = {
@@ -25,5 +35,15 @@ PHRASES = {
     BOOLEAN_FACTOR: "a vector's product with converted booleans",
     SLICE_LOOKUP: "a gather or a reverse of a slice",
     SLICE_UPDATE: "a scatter or a sort of a slice",
+    PIECE_UPDATE: "a scatter or a sort of a contiguous slice",
+    CONSTANT_UPDATE: "a scatter into a constant",
+    REPEATED_KEY: "a sort that takes one array twice",
+    INNER_FACTOR: "a product with a small constant, in a loop or a branch",
+    BF16_FACTOR: "a product with a small constant in bf16",
+    COMPLEX_CONSTANT: "complex numbers that are computed from constants",
+    UNUSED_RESULT: "a loop with an unused result",
+    REPEATED_STATE: "a loop that starts twice from one array of symbolic shape",
+    UNUSED_ARGUMENT: "an unused argument",
+    NEGATIVE_BASE: "a power of a negative number",
     EQUAL_FLOATS: "a stable sort with equal floats",
 }

@@ -258,3 +258,114 @@ return %2, %4 : !M, tensor<4x2xf32>
   stablehlo.return %next, %1#2 : !N, !V
 }
 return %0#1 : !V
+// program:update_of_contiguous_slice
+%at = stablehlo.constant dense<[[1], [0], [1], [1]]> : tensor<4x1xi32>
+%0 = stablehlo.slice %q [1:4, 0:4] : (!Q) -> tensor<3x4xf32>
+%1 = stablehlo.negate %q : !Q
+%2 = "stablehlo.scatter"(%0, %at, %1) ({
+^bb0(%a: !S, %b: !S):
+  %sum = stablehlo.add %a, %b : !S
+  stablehlo.return %sum : !S
+}) {scatter_dimension_numbers = #stablehlo.scatter<update_window_dims = [1], inserted_window_dims = [0], scatter_dims_to_operand_dims = [0], index_vector_dim = 1>} : (tensor<3x4xf32>, tensor<4x1xi32>, !Q) -> tensor<3x4xf32>
+return %2 : tensor<3x4xf32>
+// program:scatter_into_constant
+%at = stablehlo.constant dense<[[1], [3], [3], [0]]> : tensor<4x1xi32>
+%0 = stablehlo.constant dense<[1.0, 2.0, 3.0, 4.0, 5.0, 6.0]> : tensor<6xf32>
+%1 = "stablehlo.scatter"(%0, %at, %x) ({
+^bb0(%a: !S, %b: !S):
+  %sum = stablehlo.add %a, %b : !S
+  stablehlo.return %sum : !S
+}) {scatter_dimension_numbers = #stablehlo.scatter<inserted_window_dims = [0], scatter_dims_to_operand_dims = [0], index_vector_dim = 1>} : (tensor<6xf32>, tensor<4x1xi32>, !V) -> tensor<6xf32>
+return %1 : tensor<6xf32>
+// program:repeated_operand_of_sort
+%0:2 = "stablehlo.sort"(%m, %m) ({
+^bb0(%a: !S, %b: !S, %c: !S, %d: !S):
+  %less = stablehlo.compare LT, %a, %b : (!S, !S) -> tensor<i1>
+  stablehlo.return %less : tensor<i1>
+}) {dimension = 1 : i64} : (!M, !M) -> (!M, !M)
+return %0#0, %0#1 : !M, !M
+// program:constant_factor_in_control_flow
+%0 = stablehlo.constant dense<[[1.0, 2.0, 3.0, 0.5], [4.0, -5.0, 6.0, 1.0], [7.0, 8.0, -9.0, 2.0], [0.0, 1.0, 2.0, 3.0]]> : !Q
+%1 = "stablehlo.case"(%n) ({
+  %2 = stablehlo.negate %q : !Q
+  stablehlo.return %2 : !Q
+}, {
+  %2 = stablehlo.dot_general %q, %0, contracting_dims = [1] x [0] : (!Q, !Q) -> !Q
+  stablehlo.return %2 : !Q
+}) : (!N) -> !Q
+return %1 : !Q
+// program:constant_factor_in_bf16
+%0 = stablehlo.constant dense<[[1.0, 2.0, 3.0], [4.0, -5.0, 6.0], [2.0, 1.0, -1.0]]> : tensor<3x3xbf16>
+%1 = stablehlo.convert %m : (!M) -> tensor<4x3xbf16>
+%2 = stablehlo.dot_general %1, %0, contracting_dims = [1] x [0] : (tensor<4x3xbf16>, tensor<3x3xbf16>) -> tensor<4x3xbf16>
+%3 = stablehlo.convert %2 : (tensor<4x3xbf16>) -> !M
+return %3 : !M
+// program:computed_complex_constant
+%turn = stablehlo.constant dense<(0.0, -1.5)> : !C
+%length = stablehlo.constant dense<(7.0, 0.0)> : !C
+%zeros = stablehlo.constant dense<0.0> : !V
+%0 = stablehlo.iota dim = 0 : !V
+%1 = stablehlo.convert %0 : (!V) -> !C
+%2 = stablehlo.multiply %turn, %1 : !C
+%3 = stablehlo.divide %2, %length : !C
+%4 = stablehlo.imag %3 : (!C) -> !V
+%5 = stablehlo.compare EQ, %4, %zeros : (!V, !V) -> !P
+%6 = stablehlo.select %5, %zeros, %x : !P, !V
+return %6 : !V
+// program:unused_result_of_loop
+%zero = stablehlo.constant dense<0> : !N
+%four = stablehlo.constant dense<4> : !N
+%0:2 = stablehlo.while(%left = %four, %a = %x) : !N, !V cond {
+  %more = stablehlo.compare GT, %left, %zero : (!N, !N) -> tensor<i1>
+  stablehlo.return %more : tensor<i1>
+} do {
+  %one = stablehlo.constant dense<1> : !N
+  %next = stablehlo.subtract %left, %one : !N
+  %twice = stablehlo.add %a, %a : !V
+  stablehlo.return %next, %twice : !N, !V
+}
+return %0#1 : !V
+// program:repeated_symbolic_loop_state dynamic
+%start = stablehlo.negate %x : !V
+%0:3 = stablehlo.while(%count = %n, %a = %start, %b = %start) : !N, !V, !V cond {
+  %end = stablehlo.constant dense<4> : !N
+  %more = stablehlo.compare LT, %count, %end : (!N, !N) -> tensor<i1>
+  stablehlo.return %more : tensor<i1>
+} do {
+  %one = stablehlo.constant dense<1> : !N
+  %next = stablehlo.add %count, %one : !N
+  %c = stablehlo.tanh %a : !V
+  %d = stablehlo.multiply %a, %b : !V
+  stablehlo.return %next, %c, %d : !N, !V, !V
+}
+return %0#1, %0#2 : !V, !V
+// program:power_of_negative_base
+%0 = stablehlo.convert %j : (!I) -> !V
+%1 = stablehlo.power %x, %0 : !V
+%2 = stablehlo.power %x, %u : !V
+return %1, %2 : !V, !V
+// program:unused_argument
+// It takes %x too.
+%0 = stablehlo.negate %y : !V
+return %0 : !V
+// op:stablehlo.reverse+unsigned_integers
+%0 = stablehlo.convert %j : (!I) -> tensor<4xui32>
+%1 = stablehlo.reverse %0, dims = [0] : tensor<4xui32>
+return %1 : tensor<4xui32>
+// op:stablehlo.sort+several_operands_along_a_symbolic_axis dynamic
+%size = stablehlo.get_dimension_size %m, dim = 0 : (!M) -> !N
+%rows = stablehlo.reshape %size : (!N) -> tensor<1xi32>
+%columns = stablehlo.constant dense<3> : tensor<1xi32>
+%shape = stablehlo.concatenate %rows, %columns, dim = 0 : (tensor<1xi32>, tensor<1xi32>) -> tensor<2xi32>
+%0 = stablehlo.dynamic_iota %shape, dim = 0 : (tensor<2xi32>) -> tensor<4x3xi32>
+%1:2 = "stablehlo.sort"(%m, %0) ({
+^bb0(%a: !S, %b: !S, %c: !N, %d: !N):
+  %less = stablehlo.compare LT, %a, %b : (!S, !S) -> tensor<i1>
+  stablehlo.return %less : tensor<i1>
+}) {dimension = 0 : i64} : (!M, tensor<4x3xi32>) -> (!M, tensor<4x3xi32>)
+return %1#1 : tensor<4x3xi32>
+// op:stablehlo.convolution+groups_of_symbolic_shapes dynamic
+%0 = stablehlo.concatenate %t, %t, dim = 2 : (!T, !T) -> tensor<4x3x2xf32>
+%1 = stablehlo.constant dense<[[[1.0, 0.5, 2.0, -1.0]], [[-2.0, 3.0, 1.5, 4.0]]]> : tensor<2x1x4xf32>
+%2 = "stablehlo.convolution"(%0, %1) {batch_group_count = 1, dimension_numbers = #stablehlo.conv<[b, 0, f]x[0, i, o]->[b, 0, f]>, feature_group_count = 2} : (tensor<4x3x2xf32>, tensor<2x1x4xf32>) -> tensor<4x2x4xf32>
+return %2 : tensor<4x2x4xf32>

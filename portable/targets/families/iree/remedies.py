@@ -5,10 +5,11 @@ from __future__ import annotations
 from portable.passes.expansion.step import Step, step
 from portable.passes.legalize import deprecated
 from portable.passes.plain import (
+    arguments,
     elements,
+    elementwise,
     fft,
     gather,
-    loop_bounds,
     loops,
     normalization,
     products,
@@ -17,7 +18,7 @@ from portable.passes.plain import (
     windows,
 )
 from portable.targets.families.iree import features
-from portable.targets.families.iree.fusions import FUSIONS
+from portable.targets.families.iree.faults import FAULTS
 from portable.targets.features import SYMBOLIC, Feature
 from portable.targets.remedy import Remedy, Whole
 
@@ -31,8 +32,10 @@ _SCATTERS = [Feature("op", "stablehlo.scatter"), features.LOOSE_SCATTER]
 _ROWS = Whole(scatter.in_bounds, "each scatter", "one of rows that stays in bounds")
 _CLAMPS = Whole(gather.in_bounds, "the indices of a gather", "clamped ones", "after")
 _COPIES = Whole(loops.with_own_state, "a loop's shared state", "a copy", "after")
-_PINS = Whole(loop_bounds.pinned, "an inner loop's bound", "one behind a barrier", "after")
-_APART = "two ops with a barrier between them"
+_DISTINCT = Whole(loops.with_distinct_state, "a loop's repeated state", "a copy", "after")
+_SIGNS = Whole(elementwise.powers_of_magnitudes, "a power", "that of the magnitude", "after")
+_USES = Whole(arguments.all_used, "an unused argument", "one that seems to be used", "after")
+_APART = "the same, with a barrier"
 _NO_BARRIER = step("optimization_barrier", "nothing, as it is only a hint")(
     lambda b, op: op.operands
 )
@@ -41,11 +44,14 @@ REMEDIES = (
     Remedy(_SCATTERS, whole=_ROWS),
     Remedy([features.LOOSE_GATHER], whole=_CLAMPS),
     Remedy([features.SHARED_STATE], whole=_COPIES),
-    Remedy([features.INNER_BOUND], whole=_PINS),
+    Remedy([features.REPEATED_STATE], whole=_DISTINCT),
+    Remedy([features.NEGATIVE_BASE], whole=_SIGNS),
     *[
-        Remedy([feature], whole=Whole(fusion.separated, features.PHRASES[feature], _APART, "after"))
-        for feature, fusion in FUSIONS.items()
+        Remedy([feature], whole=Whole(fault.separated, features.PHRASES[feature], _APART, "after"))
+        for feature, fault in FAULTS.items()
     ],
+    Remedy([features.UNUSED_ARGUMENT], whole=_USES),
+    _for_ops("reverse+unsigned_integers", elementwise.reverse_signed),
     _for_ops("fft", fft.by_matrices),
     _for_ops("sort", sort.without_ties),
     _for_ops("select_and_scatter", windows.select_then_scatter),

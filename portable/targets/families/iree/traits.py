@@ -90,6 +90,20 @@ def _slides_over_symbolic(form: ir.Form) -> bool:
     return _is_symbolic(form) and not is_pooling
 
 
+def _is_unsigned(form: ir.Form) -> bool:
+    element = form.operand().element
+    return isinstance(element, ir.IntegerType) and element.unsigned
+
+
+def _sorts_along_symbolic(form: ir.Form) -> bool:
+    size = form.operand().shape[form.integer("dimension", -1)]
+    return size == ir.DYNAMIC and len(form.operand_types) > 1
+
+
+def _has_symbolic_groups(form: ir.Form) -> bool:
+    return _is_symbolic(form) and form.integer("feature_group_count") > 1
+
+
 def _has_long_philox(form: ir.Form) -> bool:
     state = form.operand()
     is_long = state.size * ir.bit_width(state.element) > 128
@@ -113,6 +127,9 @@ TRAITS = Traits(
         Trait("a_symbolic_operand", "dynamic_broadcast_in_dim", _may_expand),
         Trait("symbolic_shapes_beyond_margins", "pad", _cuts_or_spreads_symbolic),
         Trait("symbolic_shapes_beyond_pooling", "reduce_window", _slides_over_symbolic),
+        Trait("unsigned_integers", "reverse", _is_unsigned),
+        Trait("several_operands_along_a_symbolic_axis", "sort", _sorts_along_symbolic),
+        Trait("groups_of_symbolic_shapes", "convolution", _has_symbolic_groups),
         Trait("philox_of_192_bits", "rng_bit_generator", _has_long_philox),
     ]
 )

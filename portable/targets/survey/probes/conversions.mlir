@@ -4,6 +4,10 @@ return %0 : !I
 // op:stablehlo.bitcast_convert symbolic
 %0 = stablehlo.bitcast_convert %x : (!V) -> !I
 return %0 : !I
+// op:stablehlo.bitcast_convert+another_width_and_symbolic_shapes dynamic alone
+%0 = stablehlo.bitcast_convert %x : (!V) -> tensor<4x2xi16>
+%1 = stablehlo.convert %0 : (tensor<4x2xi16>) -> tensor<4x2xi32>
+return %1 : tensor<4x2xi32>
 // op:stablehlo.compare symbolic
 %0 = stablehlo.compare LT, %x, %y : (!V, !V) -> !P
 return %0 : !P

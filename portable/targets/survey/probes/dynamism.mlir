@@ -57,7 +57,9 @@ return %2 : tensor<4x3x2xf32>
 // op:stablehlo.set_dimension_size alone
 %0 = stablehlo.set_dimension_size %x, %n, dim = 0 : (!V, !N) -> tensor<?xf32, #stablehlo.bounds<4>>
 %1 = stablehlo.get_dimension_size %0, dim = 0 : (tensor<?xf32, #stablehlo.bounds<4>>) -> !N
-return %1 : !N
+%2 = stablehlo.negate %x : !V
+%3 = stablehlo.negate %n : !N
+return %1, %2, %3 : !N, !V, !N
 // call:shape_assertion dynamic alone
 %size = stablehlo.get_dimension_size %x, dim = 0 : (!V) -> !N
 %one = stablehlo.constant dense<1> : !N

@@ -39,4 +39,5 @@ return %0 : tensor<2x3xf32>
 return %1 : !M
 // op:stablehlo.get_dimension_size symbolic
 %0 = stablehlo.get_dimension_size %m, dim = 0 : (!M) -> !N
-return %0 : !N
+%1 = stablehlo.negate %m : !M
+return %0, %1 : !N, !M

@@ -1,0 +1,103 @@
+"""Operands that a compiler gets wrong when it sees where they come from, and barriers for them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple, TypeAlias
+
+from portable import ir
+from portable.lazy import cached
+from portable.passes import matching, pipeline
+from portable.passes.rules import Builder, Rules
+
+Places: TypeAlias = Iterable[tuple[ir.Op, int]]
+"""Each is an op, and the position of one of its operands."""
+
+
+class Compiled:
+    """A program as a compiler comes to see it. That is worked out once, and only if it is asked."""
+
+    def __init__(self, program: ir.Program) -> None:
+        self.program = program
+
+    @cached
+    def module(self) -> ir.Op:
+        """Calls are inlined and equal ops are merged, which shows what follows what."""
+        return pipeline.run(self.program, "inline{default-pipeline=cse}").root
+
+
+class Fault(NamedTuple):
+    suspects: Callable[[Sequence[ir.Form]], list[ir.Form]]
+    """It picks the forms that may have the fault. Most programs have none, and need no op made."""
+    places: Callable[[ir.Op], Places]
+    """It finds the operands at stake in a module."""
+    is_local: bool = False
+    """Whether it arises only within one function, before the compiler inlines any."""
+
+    def forms_in(self, compiled: Compiled) -> list[ir.Form]:
+        suspects = self.suspects(compiled.program.forms)
+        found = {op.form for op, _ in self.places(self._module(compiled))} if suspects else set()
+        # Inlining may give an op another form, and a loop's fault lies in its terminator.
+        return [form for form in suspects if form in found] or (suspects if found else [])
+
+    def separated(self, program: ir.Program) -> ir.Program:
+        module = self._module(Compiled(program))
+        return pipeline.finish(_Separator(self.places(module)).run(module))
+
+    def _module(self, compiled: Compiled) -> ir.Op:
+        return compiled.program.root if self.is_local else compiled.module
+
+
+def fusion(
+    makes: Callable[[ir.Form], bool],
+    takes: Callable[[ir.Form], Sequence[int]],
+    is_local: bool = False,
+) -> Fault:
+    """An op takes what another has made, perhaps by way of reshapes and transposes.
+
+    `takes` gives the positions of the operands at stake, which for most ops are none.
+    """
+
+    def suspects(forms: Sequence[ir.Form]) -> list[ir.Form]:
+        made = {bulk(form.result()) for form in forms if makes(form)}
+        return [f for f in forms if made and any(bulk(f.operand(n)) in made for n in takes(f))]
+
+    def places(module: ir.Op) -> Places:
+        for op in module.walk():
+            for position in takes(op.form):
+                maker = ir.producer(unmoved(op.operands[position]))
+                if maker and makes(maker.form):
+                    yield op, position
+
+    return Fault(suspects, places, is_local)
+
+
+def bulk(type: ir.TensorType) -> tuple[ir.Type, int]:
+    """Return what a reshape leaves of a type."""
+    return type.element, math.prod(type.shape) if type.is_static else ir.DYNAMIC
+
+
+def unmoved(value: ir.Value) -> ir.Value:
+    """Return the value before any reshapes and transposes."""
+    while mover := matching.made_by(value, "reshape") or matching.made_by(value, "transpose"):
+        value = mover.operands[0]
+    return value
+
+
+class _Separator(Builder):
+    def __init__(self, places: Places) -> None:
+        super().__init__(Rules())
+        self._positions: dict[ir.Op, list[int]] = {}
+        for op, position in places:
+            self._positions.setdefault(op, []).append(position)
+
+    def visit(self, op: ir.Op) -> Sequence[ir.Value]:
+        if op not in self._positions:
+            return super().visit(op)
+        copy = self.copy(op, map(self.region, op.regions))
+        self.location, operands = op.location, list(copy.operands)
+        for position in self._positions[op]:
+            operand = operands[position]
+            operands[position] = self.op("optimization_barrier", operand, type=operand.type)
+        return self.keep(ir.Op(copy.form, tuple(operands), copy.regions, op.location))

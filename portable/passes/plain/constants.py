@@ -1,0 +1,35 @@
+"""The values that a compiler can work out beforehand, and then moves out of their function."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from portable import ir
+from portable.passes import matching
+from portable.passes.plain.barriers import Places, unmoved
+
+_OPAQUE = ("stablehlo.optimization_barrier", "stablehlo.custom_call", "stablehlo.rng")
+
+
+def known_values(module: ir.Op) -> set[ir.Value]:
+    """Return what follows from constants alone, also where a loop only hands it on."""
+    known: set[ir.Value] = set()
+    for op in module.walk():
+        if op.name == "stablehlo.while":
+            condition, body = op.regions
+            for position, start in enumerate(op.operands):
+                if start in known and body.returned[position] is body.arguments[position]:
+                    known.update([condition.arguments[position], body.arguments[position]])
+        elif not op.regions and op.name not in _OPAQUE and known.issuperset(op.operands):
+            known.update(op.results)
+    return known
+
+
+def taken(module: ir.Op, takes: Callable[[ir.Form], Sequence[int]]) -> Places:
+    """Find those operands that are known, but for uniform ones, which are filled in where used."""
+    known = known_values(module)
+    for op in module.walk():
+        for position in takes(op.form):
+            operand = op.operands[position]
+            if operand in known and matching.splat(unmoved(operand)) is None:
+                yield op, position

@@ -1,0 +1,52 @@
+"""The loops on which a compiler crashes when it drops a part of their state."""
+
+from __future__ import annotations
+
+from portable import ir
+from portable.passes import matching
+from portable.passes.plain.barriers import Places
+
+_WHILE = "stablehlo.while"
+
+
+def inner_bounds(module: ir.Op) -> Places:
+    """Find where a loop inside another hands on a bound that is no constant."""
+    loops = [op for op in module.walk() if op.name == _WHILE]
+    inner = [op for loop in loops for op in loop.walk() if op.name == _WHILE and op is not loop]
+    for loop in dict.fromkeys(inner):
+        condition, body = loop.regions
+        read = {value for op in condition.ops for value in op.operands}
+        for position, start in enumerate(loop.operands):
+            is_kept = body.returned[position] is body.arguments[position]
+            if is_kept and condition.arguments[position] in read and not matching.constant(start):
+                yield body.ops[-1], position
+
+
+def conditions_with_gaps(module: ir.Op) -> Places:
+    """Find the condition of each uncounted loop that has an unused result before a used one."""
+    used = {value for op in module.walk() for value in op.operands}
+    for loop in module.walk():
+        if loop.name == _WHILE and not _is_counted(loop):
+            are_used = [result in used for result in loop.results]
+            is_hidden = matching.made_by(loop.regions[0].returned[0], "optimization_barrier")
+            if are_used != sorted(are_used, reverse=True) and not is_hidden:
+                yield loop.regions[0].ops[-1], 0
+
+
+def _is_counted(loop: ir.Op) -> bool:
+    """Whether it adds to a counter until that reaches a bound which is no part of its state."""
+    condition, body = loop.regions
+    test = matching.made_by(condition.returned[0], "compare")
+    if test is None or test.form.enum("comparison_direction") != "LT":
+        return False
+    counter, bound = test.operands
+    if counter not in condition.arguments or not isinstance(counter.element, ir.IntegerType):
+        return False
+    if bound in condition.arguments:
+        position = condition.arguments.index(bound)
+        is_kept = body.returned[position] is body.arguments[position]
+        if not (is_kept and matching.constant(loop.operands[position])):
+            return False
+    position = condition.arguments.index(counter)
+    step = matching.made_by(body.returned[position], "add")
+    return step is not None and body.arguments[position] in step.operands
