@@ -33,3 +33,15 @@ def taken(module: ir.Op, takes: Callable[[ir.Form], Sequence[int]]) -> Places:
             operand = op.operands[position]
             if operand in known and matching.splat(unmoved(operand)) is None:
                 yield op, position
+
+
+def loops(module: ir.Op) -> Places:
+    """Find the first operand of each loop that takes only known values, also from around it."""
+    known = known_values(module)
+    for loop in module.walk():
+        if loop.name == "stablehlo.while" and loop.operands and known.issuperset(loop.operands):
+            ops = list(loop.walk())
+            own: set[ir.Value] = {value for op in ops for value in op.results}
+            own.update(x for op in (loop, *ops) for region in op.regions for x in region.arguments)
+            if all(value in own or value in known for op in ops for value in op.operands):
+                yield loop, 0

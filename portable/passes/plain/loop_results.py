@@ -27,7 +27,9 @@ def conditions_with_gaps(module: ir.Op) -> Places:
     used = {value for op in module.walk() for value in op.operands}
     for loop in module.walk():
         if loop.name == _WHILE and not _is_counted(loop):
-            are_used = [result in used for result in loop.results]
+            body = loop.regions[1]
+            states = zip(loop.results, body.arguments, body.returned)
+            are_used = [result in used for result, old, new in states if old is not new]
             is_hidden = matching.made_by(loop.regions[0].returned[0], "optimization_barrier")
             if are_used != sorted(are_used, reverse=True) and not is_hidden:
                 yield loop.regions[0].ops[-1], 0

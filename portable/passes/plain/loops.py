@@ -24,31 +24,19 @@ def sharing_state(compiled: Compiled) -> list[ir.Form]:
     return loops if may_share and _shared(compiled.module) else []
 
 
-def repeating_state(compiled: Compiled) -> list[ir.Form]:
-    """Return the forms of the loops of symbolic shapes, if one starts twice from one value."""
-    loops = [form for form in compiled.program.forms if form.name == _WHILE]
-    loops = [form for form in loops if not all(map(matching.is_static, form.operand_types))]
-    return loops if loops and _repeated(compiled.module) else []
+def has_symbolic_twins(op: ir.Op) -> bool:
+    """Whether an op is a loop that changes several arrays of one symbolic type."""
+    if op.name != _WHILE:
+        return False
+    body = op.regions[1]
+    changed = Counter(old.type for old, new in zip(body.arguments, body.returned) if old is not new)
+    return any(count > 1 and not matching.is_static(type) for type, count in changed.items())
 
 
 def with_own_state(program: ir.Program) -> ir.Program:
     """Start each such loop from a copy."""
     module = Compiled(program).module
-    return pipeline.finish(_Copier(module, _shared(module)).run(module))
-
-
-def with_distinct_state(program: ir.Program) -> ir.Program:
-    module = Compiled(program).module
-    return pipeline.finish(_Copier(module, _repeated(module)).run(module))
-
-
-def _repeated(module: ir.Op) -> dict[ir.Op, list[int]]:
-    found: dict[ir.Op, list[int]] = {}
-    for loop in module.walk():
-        for position, start in enumerate(loop.operands if loop.name == _WHILE else ()):
-            if not matching.is_static(start.type) and start in loop.operands[:position]:
-                found.setdefault(loop, []).append(position)
-    return found
+    return pipeline.finish(_Copier(module).run(module))
 
 
 def _shared(module: ir.Op) -> dict[ir.Op, list[int]]:
@@ -93,9 +81,9 @@ def _updated(loop: ir.Op) -> Iterator[int]:
 
 
 class _Copier(Builder):
-    def __init__(self, module: ir.Op, shared: dict[ir.Op, list[int]]) -> None:
+    def __init__(self, module: ir.Op) -> None:
         super().__init__(Rules())
-        self._shared = shared
+        self._shared = _shared(module)
         barriers = sum(op.name == "stablehlo.optimization_barrier" for op in module.walk())
         self._marks = itertools.count(barriers)
 

@@ -18,6 +18,7 @@ REPEATED_KEY = Feature("program", "repeated_operand_of_sort")
 INNER_FACTOR = Feature("program", "constant_factor_in_control_flow")
 BF16_FACTOR = Feature("program", "constant_factor_in_bf16")
 COMPLEX_CONSTANT = Feature("program", "computed_complex_constant")
+CONSTANT_LOOP = Feature("program", "loop_of_constants")
 UNUSED_RESULT = Feature("program", "unused_result_of_loop")
 REPEATED_STATE = Feature("program", "repeated_symbolic_loop_state")
 UNUSED_ARGUMENT = Feature("program", "unused_argument")
@@ -41,8 +42,9 @@ PHRASES = {
     INNER_FACTOR: "a product with a small constant, in a loop or a branch",
     BF16_FACTOR: "a product with a small constant in bf16",
     COMPLEX_CONSTANT: "complex numbers that are computed from constants",
+    CONSTANT_LOOP: "a loop that depends on no input",
     UNUSED_RESULT: "a loop with an unused result",
-    REPEATED_STATE: "a loop that starts twice from one array of symbolic shape",
+    REPEATED_STATE: "a loop that changes several arrays of one symbolic shape",
     UNUSED_ARGUMENT: "an unused argument",
     NEGATIVE_BASE: "a power of a negative number",
     EQUAL_FLOATS: "a stable sort with equal floats",

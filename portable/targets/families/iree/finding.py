@@ -11,23 +11,26 @@ from portable.targets.families.iree import features
 from portable.targets.families.iree.faults import FAULTS
 from portable.targets.features import Feature
 
+_OF_OPS = {
+    features.LOOSE_SCATTER: bounds.is_loose_scatter,
+    features.LOOSE_GATHER: bounds.is_loose_gather,
+    features.NEGATIVE_BASE: elementwise.may_raise_negative,
+    features.REPEATED_STATE: loops.has_symbolic_twins,
+}
+_ASKED = ("stablehlo.scatter", "stablehlo.gather", "stablehlo.power", "stablehlo.while")
+
 
 def of_program(program: ir.Program) -> dict[Feature, list[ir.Form]]:
     """Calls are inlined only if the forms leave a question open."""
     compiled = Compiled(program)
     found = {feature: fault.forms_in(compiled) for feature, fault in FAULTS.items()}
+    found[features.SHARED_STATE] = loops.sharing_state(compiled)
+    ops = [op for op in program.root.walk() if op.name in _ASKED]
+    for feature, is_in in _OF_OPS.items():
+        found[feature] = [op.form for op in ops if is_in(op)]
     entry = entry_of(program)
     if entry and index_position(program) is not None:
         found[features.PLATFORM_INDEX] = [entry]
     elif entry and arguments.unused(program):
         found[features.UNUSED_ARGUMENT] = [entry]
-    if any(form.name == "stablehlo.power" for form in program.forms):
-        powers = filter(elementwise.may_raise_negative, program.root.walk())
-        found[features.NEGATIVE_BASE] = [op.form for op in powers]
-    if any(form.name in ("stablehlo.scatter", "stablehlo.gather") for form in program.forms):
-        ops = list(program.root.walk())
-        found[features.LOOSE_SCATTER] = [op.form for op in ops if bounds.is_loose_scatter(op)]
-        found[features.LOOSE_GATHER] = [op.form for op in ops if bounds.is_loose_gather(op)]
-    found[features.SHARED_STATE] = loops.sharing_state(compiled)
-    found[features.REPEATED_STATE] = loops.repeating_state(compiled)
     return {feature: list(dict.fromkeys(forms)) for feature, forms in found.items() if forms}

@@ -326,19 +326,25 @@ return %6 : !V
 }
 return %0#1 : !V
 // program:repeated_symbolic_loop_state dynamic
-%start = stablehlo.negate %x : !V
-%0:3 = stablehlo.while(%count = %n, %a = %start, %b = %start) : !N, !V, !V cond {
+%size = stablehlo.get_dimension_size %m, dim = 0 : (!M) -> !N
+%rows = stablehlo.reshape %size : (!N) -> tensor<1xi32>
+%two = stablehlo.constant dense<2> : tensor<1xi32>
+%limits = stablehlo.concatenate %rows, %two, dim = 0 : (tensor<1xi32>, tensor<1xi32>) -> tensor<2xi32>
+%zeros = stablehlo.constant dense<0> : tensor<2xi32>
+%ones = stablehlo.constant dense<1> : tensor<2xi32>
+%start = stablehlo.real_dynamic_slice %m, %zeros, %limits, %ones : (!M, tensor<2xi32>, tensor<2xi32>, tensor<2xi32>) -> tensor<4x2xf32>
+%0:3 = stablehlo.while(%count = %n, %a = %start, %b = %start) : !N, tensor<4x2xf32>, tensor<4x2xf32> cond {
   %end = stablehlo.constant dense<4> : !N
   %more = stablehlo.compare LT, %count, %end : (!N, !N) -> tensor<i1>
   stablehlo.return %more : tensor<i1>
 } do {
   %one = stablehlo.constant dense<1> : !N
   %next = stablehlo.add %count, %one : !N
-  %c = stablehlo.tanh %a : !V
-  %d = stablehlo.multiply %a, %b : !V
-  stablehlo.return %next, %c, %d : !N, !V, !V
+  %c = stablehlo.tanh %a : tensor<4x2xf32>
+  %d = stablehlo.multiply %a, %b : tensor<4x2xf32>
+  stablehlo.return %next, %c, %d : !N, tensor<4x2xf32>, tensor<4x2xf32>
 }
-return %0#1, %0#2 : !V, !V
+return %0#1, %0#2 : tensor<4x2xf32>, tensor<4x2xf32>
 // program:power_of_negative_base
 %0 = stablehlo.convert %j : (!I) -> !V
 %1 = stablehlo.power %x, %0 : !V
@@ -369,3 +375,19 @@ return %1#1 : tensor<4x3xi32>
 %1 = stablehlo.constant dense<[[[1.0, 0.5, 2.0, -1.0]], [[-2.0, 3.0, 1.5, 4.0]]]> : tensor<2x1x4xf32>
 %2 = "stablehlo.convolution"(%0, %1) {batch_group_count = 1, dimension_numbers = #stablehlo.conv<[b, 0, f]x[0, i, o]->[b, 0, f]>, feature_group_count = 2} : (tensor<4x3x2xf32>, tensor<2x1x4xf32>) -> tensor<4x2x4xf32>
 return %2 : tensor<4x2x4xf32>
+// program:loop_of_constants
+%zero = stablehlo.constant dense<0> : !N
+%start = stablehlo.iota dim = 0 : tensor<256xf32>
+%0:2 = stablehlo.while(%count = %zero, %a = %start) : !N, tensor<256xf32> cond {
+  %end = stablehlo.constant dense<5> : !N
+  %more = stablehlo.compare LT, %count, %end : (!N, !N) -> tensor<i1>
+  stablehlo.return %more : tensor<i1>
+} do {
+  %one = stablehlo.constant dense<1> : !N
+  %next = stablehlo.add %count, %one : !N
+  %twice = stablehlo.add %a, %a : tensor<256xf32>
+  stablehlo.return %next, %twice : !N, tensor<256xf32>
+}
+%1 = stablehlo.slice %0#1 [1:5] : (tensor<256xf32>) -> !V
+%2 = stablehlo.add %1, %x : !V
+return %2 : !V

@@ -32,7 +32,6 @@ _SCATTERS = [Feature("op", "stablehlo.scatter"), features.LOOSE_SCATTER]
 _ROWS = Whole(scatter.in_bounds, "each scatter", "one of rows that stays in bounds")
 _CLAMPS = Whole(gather.in_bounds, "the indices of a gather", "clamped ones", "after")
 _COPIES = Whole(loops.with_own_state, "a loop's shared state", "a copy", "after")
-_DISTINCT = Whole(loops.with_distinct_state, "a loop's repeated state", "a copy", "after")
 _SIGNS = Whole(elementwise.powers_of_magnitudes, "a power", "that of the magnitude", "after")
 _USES = Whole(arguments.all_used, "an unused argument", "one that seems to be used", "after")
 _APART = "the same, with a barrier"
@@ -44,7 +43,6 @@ REMEDIES = (
     Remedy(_SCATTERS, whole=_ROWS),
     Remedy([features.LOOSE_GATHER], whole=_CLAMPS),
     Remedy([features.SHARED_STATE], whole=_COPIES),
-    Remedy([features.REPEATED_STATE], whole=_DISTINCT),
     Remedy([features.NEGATIVE_BASE], whole=_SIGNS),
     *[
         Remedy([feature], whole=Whole(fault.separated, features.PHRASES[feature], _APART, "after"))
