@@ -34,7 +34,7 @@ def _takes_its_shape(form: ir.Form) -> bool:
     if form.name not in SHAPED_BY_OPERAND:
         return False
     type = form.result_types[0]
-    return isinstance(type, ir.TensorType) and not type.is_static and type.encoding is None
+    return isinstance(type, ir.TensorType) and not type.is_static and not type.bounds
 
 
 class _Search:

@@ -38,12 +38,13 @@ PRODUCERS = [
 RUNTIMES = [
     *[f"jaxlib=={version}" for version in ("0.4.30", "0.7.2", "0.9.2", "0.12.2")],
     *[f"tensorflow=={version}" for version in ("2.14.1", "2.22.1")],
+    *[f"iree=={version}" for version in ("3.7.0", "3.14.0")],
 ]
 _HUB = "huggingface_hub+safetensors"
 SUITES = {
     "quick": {
         "producers": ["jaxlib==0.4.30", "jaxlib==0.12.1"],
-        "runtimes": ["jaxlib==0.4.30", "jaxlib==0.12.1", "tensorflow==2.16.2"],
+        "runtimes": ["jaxlib==0.4.30", "jaxlib==0.12.1", "tensorflow==2.16.2", "iree==3.14.0"],
         "pattern": "^(indexing|sorting_symbolic|lapack_svd|lapack_solve_for_cuda|shard_map_grid)$",
     },
     "pretrained": {

@@ -22,8 +22,8 @@ def may_raise_negative(op: ir.Op) -> bool:
     base, exponent = map(matching.splat, op.operands)
     if any(matching.made_by(op.operands[0], name) for name in ("abs", "exponential")):
         return False
-    is_whole = exponent is None or (exponent % 1 == 0 and exponent not in _MULTIPLIED_OUT)
-    return is_whole and (base is None or base < 0)
+    may_be_whole = exponent is None or (exponent % 1 == 0 and exponent not in _MULTIPLIED_OUT)
+    return may_be_whole and (base is None or base < 0)
 
 
 def powers_of_magnitudes(program: ir.Program) -> ir.Program:

@@ -87,6 +87,25 @@ def test_two_ops_are_seen_to_follow_each_other_across_a_call():
     assert problems(source.replace("4x4", "8x8"), "iree==3.1") == []
 
 
+def test_converted_booleans_fail_only_within_one_function():
+    source = PROBES["program:product_of_converted_booleans"].source
+    assert [problem for _, problem in problems(source, "iree==3.14")] == ["uncompiled"]
+    types = "(tensor<4xi1>) -> tensor<4xf32>"
+    called = source.replace(f"stablehlo.convert %0 : {types}", f"call @numbers(%0) : {types}")
+    called += f"""func.func private @numbers(%0: tensor<4xi1>) -> tensor<4xf32> {{
+      %1 = stablehlo.convert %0 : {types}
+      return %1 : tensor<4xf32>
+    }}"""
+    assert problems(called, "iree==3.14") == []
+
+
+def test_a_loop_that_counts_may_have_an_unused_result():
+    source = PROBES["program:unused_result_of_loop"].source
+    assert problems(source, "iree==3.7") == [("a loop with an unused result", "uncompiled")]
+    counting = source.replace("compare GT", "compare LT").replace("subtract", "add")
+    assert problems(counting, "iree==3.7") == []
+
+
 def test_a_loop_that_owns_its_state_needs_no_copy():
     source = PROBES["program:shared_loop_state"].source.replace("%other = %zeros", "%other = %z")
     owned = source.replace("%zeros =", "%z = stablehlo.negate %x : tensor<4xf32>\n%zeros =")
