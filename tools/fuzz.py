@@ -1,6 +1,6 @@
 """Fuzzes one reader with atheris.
 
-    python -m tools.fuzz text|shlo|bytecode|kernel|model FOLDER [libFuzzer flags]
+    python -m tools.fuzz text|shlo|bytecode|kernel|model|survey|checkpoint FOLDER [libFuzzer flags]
 
 FOLDER keeps the corpus, seeded from the compendium or the tests, and any finding. An input must end
 in a PortableError or in a module that prints, and whose artifacts read back. To replay a finding,
@@ -23,13 +23,13 @@ with atheris.instrument_imports(include=["portable"]):
     from portable.formats.shlo import compression, envelope
 
     # The package imports its parts on first use, which would be too late to instrument them.
-    for name in ("formats", "kernels", "models", "opset", "runtimes"):
+    for name in ("formats", "pallas", "models", "opset", "targets"):
         package = importlib.import_module(f"portable.{name}")
         for part in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             importlib.import_module(part.name)
 
 from tests.pallas.support import Builder, calling
-from tools import fuzz_models
+from tools import fuzz_inputs, fuzz_models
 
 PROGRAM_ONLY = b"SHLP"
 
@@ -119,7 +119,12 @@ def check_kernel(body):
 
 
 # Their seeds and their check.
-OTHERS = {"kernel": (kernel_seeds, check_kernel), "model": (fuzz_models.seeds, fuzz_models.check)}
+OTHERS = {
+    "kernel": (kernel_seeds, check_kernel),
+    "model": (fuzz_models.seeds, fuzz_models.check),
+    "survey": (fuzz_inputs.survey_seeds, fuzz_inputs.check_survey),
+    "checkpoint": (fuzz_inputs.checkpoint_seeds, fuzz_inputs.check_checkpoint),
+}
 
 
 def seeds_for(reader):
@@ -140,7 +145,7 @@ def main(reader, place, *flags):
         folder.mkdir(parents=True)
         for name, seed in seeds_for(reader).items():
             (folder / name).write_bytes(seed)
-    longest = 32768 if reader == "model" else 8192
+    longest = 32768 if reader in ("model", "survey") else 8192
     bounds = ["-timeout=20", "-rss_limit_mb=2048", f"-max_len={longest}", "-max_total_time=900"]
     arguments = [sys.argv[0], place, f"-artifact_prefix={folder}-", *bounds, *flags]
     test = OTHERS[reader][1] if reader in OTHERS else lambda data: check(READERS[reader][1](data))

@@ -5,9 +5,11 @@ import functools
 import shutil
 import tempfile
 from pathlib import Path
+from unittest import mock
 
 import portable
 from portable.formats import npy
+from portable.models.saved_model import table
 
 DATA = Path(__file__).parents[1] / "tests" / "models" / "data"
 PARTS = [
@@ -22,8 +24,25 @@ PARTS = [
 ]
 
 
+def _unchecked(part):
+    """The checksums of a checkpoint's index would keep every mutant from its decoder."""
+    is_index = part.endswith(".index")
+    return (
+        mock.patch.object(table, "checksum", lambda _: 0) if is_index else contextlib.nullcontext()
+    )
+
+
+def _seed(part):
+    data = (DATA / part).read_bytes()
+    if not part.endswith(".index"):
+        return data
+    rows = table.read(data)
+    with _unchecked(part):
+        return table.write(rows)
+
+
 def seeds():
-    return {f"model.{n}": bytes([n]) + (DATA / part).read_bytes() for n, part in enumerate(PARTS)}
+    return {f"model.{n}": bytes([n]) + _seed(part) for n, part in enumerate(PARTS)}
 
 
 @functools.cache
@@ -38,7 +57,7 @@ def check(data):
     name = part.partition("/")[0]
     (home / part).write_bytes(data[1:])
     try:
-        with contextlib.suppress(portable.PortableError):
+        with contextlib.suppress(portable.PortableError), _unchecked(part):
             if name.endswith(".npz"):
                 return npy.read_all(memoryview(data[1:]), 1 << 20)
             portable.verify(model := home / name)
