@@ -26,10 +26,9 @@ PARTS = [
 
 def _unchecked(part):
     """The checksums of a checkpoint's index would keep every mutant from its decoder."""
-    is_index = part.endswith(".index")
-    return (
-        mock.patch.object(table, "checksum", lambda _: 0) if is_index else contextlib.nullcontext()
-    )
+    if part.endswith(".index"):
+        return mock.patch.object(table, "checksum", lambda _: 0)
+    return contextlib.nullcontext()
 
 
 def _seed(part):

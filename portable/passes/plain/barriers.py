@@ -38,7 +38,7 @@ class Fault(NamedTuple):
     def forms_in(self, compiled: Compiled) -> list[ir.Form]:
         suspects = self.suspects(compiled.program.forms)
         found = {op.form for op, _ in self.places(self._module(compiled))} if suspects else set()
-        # Inlining may give an op another form, and a loop's fault lies in its terminator.
+        # Inlining may give an op another form, and a loop's fault may lie in its terminator.
         return [form for form in suspects if form in found] or (suspects if found else [])
 
     def separated(self, program: ir.Program) -> ir.Program:

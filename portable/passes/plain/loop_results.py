@@ -9,19 +9,6 @@ from portable.passes.plain.barriers import Places
 _WHILE = "stablehlo.while"
 
 
-def inner_bounds(module: ir.Op) -> Places:
-    """Find where a loop inside another hands on a bound that is no constant."""
-    loops = [op for op in module.walk() if op.name == _WHILE]
-    inner = [op for loop in loops for op in loop.walk() if op.name == _WHILE and op is not loop]
-    for loop in dict.fromkeys(inner):
-        condition, body = loop.regions
-        read = {value for op in condition.ops for value in op.operands}
-        for position, start in enumerate(loop.operands):
-            is_kept = body.returned[position] is body.arguments[position]
-            if is_kept and condition.arguments[position] in read and not matching.constant(start):
-                yield body.ops[-1], position
-
-
 def conditions_with_gaps(module: ir.Op) -> Places:
     """Find the condition of each uncounted loop that has an unused result before a used one."""
     used = {value for op in module.walk() for value in op.operands}

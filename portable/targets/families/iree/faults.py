@@ -132,7 +132,6 @@ def _loops(forms: Sequence[ir.Form]) -> list[ir.Form]:
 
 # The local ones come last, since the remedies of the others inline.
 FAULTS = {
-    features.INNER_BOUND: Fault(_loops, loop_results.inner_bounds),
     features.CONSTANT_LOOP: Fault(_loops, constants.loops),
     features.UNUSED_RESULT: Fault(_loops, loop_results.conditions_with_gaps),
     features.SMALL_CHAIN: fusion(_is_small_product, _factors),

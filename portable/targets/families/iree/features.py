@@ -6,7 +6,6 @@ PLATFORM_INDEX = Feature("program", "platform_index")
 LOOSE_SCATTER = Feature("program", "scatter_out_of_bounds")
 LOOSE_GATHER = Feature("program", "gather_out_of_bounds")
 SHARED_STATE = Feature("program", "shared_loop_state")
-INNER_BOUND = Feature("program", "computed_bound_of_inner_loop")
 SMALL_CHAIN = Feature("program", "product_of_small_product")
 UNSIGNED_FACTOR = Feature("program", "product_of_converted_unsigned")
 BOOLEAN_FACTOR = Feature("program", "product_of_converted_booleans")
@@ -30,7 +29,6 @@ PHRASES = {
     LOOSE_SCATTER: "a scatter whose indices may be out of bounds",
     LOOSE_GATHER: "a gather with an index out of bounds",
     SHARED_STATE: "a loop that updates a value which is also used elsewhere",
-    INNER_BOUND: "an inner loop whose bound is computed",
     SMALL_CHAIN: "a product of a small product",
     UNSIGNED_FACTOR: "a product of converted unsigned integers",
     BOOLEAN_FACTOR: "a vector's product with converted booleans",

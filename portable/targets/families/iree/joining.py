@@ -13,6 +13,9 @@ _FEW = 3
 
 
 def can_join(probe: Probe) -> bool:
+    """What is a property of a whole program may not be one of a larger program."""
+    if probe.about and probe.about.kind == "program":
+        return False
     is_ordinary = not (probe.judge or probe.options or probe.written or probe.is_fresh)
     is_functions = probe.source.lstrip().startswith("func.func")
     return is_ordinary and is_functions and probe.tolerance == Probe.tolerance

@@ -238,26 +238,6 @@ return %2, %4 : tensor<2x3x2xf32>, tensor<4x2xf32>
   stablehlo.return %less : tensor<i1>
 }) {dimension = 1} : (tensor<4x2xf32>) -> tensor<4x2xf32>
 return %2, %4 : !M, tensor<4x2xf32>
-// program:computed_bound_of_inner_loop
-%zero = stablehlo.constant dense<0> : !N
-%one = stablehlo.constant dense<1> : !N
-%end = stablehlo.constant dense<3> : !N
-%0:2 = stablehlo.while(%outer = %zero, %a = %x) : !N, !V cond {
-  %more = stablehlo.compare LT, %outer, %end : (!N, !N) -> tensor<i1>
-  stablehlo.return %more : tensor<i1>
-} do {
-  %next = stablehlo.add %outer, %one : !N
-  %1:3 = stablehlo.while(%inner = %zero, %bound = %next, %b = %a) : !N, !N, !V cond {
-    %again = stablehlo.compare LT, %inner, %bound : (!N, !N) -> tensor<i1>
-    stablehlo.return %again : tensor<i1>
-  } do {
-    %step = stablehlo.add %inner, %one : !N
-    %c = stablehlo.add %b, %b : !V
-    stablehlo.return %step, %bound, %c : !N, !N, !V
-  }
-  stablehlo.return %next, %1#2 : !N, !V
-}
-return %0#1 : !V
 // program:update_of_contiguous_slice
 %at = stablehlo.constant dense<[[1], [0], [1], [1]]> : tensor<4x1xi32>
 %0 = stablehlo.slice %q [1:4, 0:4] : (!Q) -> tensor<3x4xf32>
