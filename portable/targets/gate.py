@@ -151,8 +151,8 @@ class Gate:
         if not self.as_stored:
             return
         if release.is_runtime and not stored.versioned:
-            is_text = self.model.wrapper.reads_text and stored.format == "text"
-            if not (is_text or release.runs("encoding:unversioned")):
+            # Whether plain bytecode loads depends on the build that wrote it, which no probe shows.
+            if not (self.model.wrapper.reads_text and stored.format == "text"):
                 yield Lack(Feature("encoding", "unversioned"), "unreadable")
             return
         for name, version in stored.encodings().items():

@@ -7,11 +7,12 @@ import pytest
 
 import portable
 from portable import models
+from portable.cli import opt
 from portable.targets import parsing, table
 from portable.targets.demands import Findings
 from portable.targets.gate import Gate
 from portable.targets.release import Release
-from tests.samples import CUSTOM_CALL, ERF, FP8, MLP, TAN, refusal, unary, write
+from tests.samples import CUSTOM_CALL, ERF, FP8, MLP, ROOT, TAN, refusal, unary, write
 from tests.targets.support import DATA, call, check, follow, problems
 
 pytestmark = pytest.mark.filterwarnings("ignore::portable.PortableWarning")
@@ -171,3 +172,10 @@ def test_a_stripped_export_is_for_one_device(tmp_path):
     portable.convert(source, out, "jaxlib==0.12.1", strip_shardings=True)
     assert portable.inspect(out).interface.devices == 1
     assert "sharding" not in portable.load(out).to_text().replace("sharded", "").lower()
+
+
+@pytest.mark.parametrize("target", ["jaxlib==0.12.2", "tensorflow==2.22", "iree==3.14"])
+def test_plain_bytecode_passes_on_no_runtime(command, target):
+    command(opt.main, ROOT / "examples/mlp.mlir", "--emit-bytecode", "-o", "plain.mlirbc")
+    (blocker,) = portable.check("plain.mlirbc", target).files[0].blockers
+    assert blocker.kind == "encoding" and blocker.way_out.startswith("portable convert")

@@ -8,7 +8,8 @@ Nothing is prepared for a model. Models and verdicts are cached by content.
 
 false ok     `check` passes a file that the runtime cannot run, or that gives wrong results
 false alarm  `check` fails a file that runs
-reach        a converted model runs. One that has no rewrite may be refused, and does not count.
+reach        a converted model runs. One that has no rewrite may be refused, and does not count:
+             eig, Schur, a shard_map on one device, and symbolic shapes that must be refined first.
 """
 
 import argparse
@@ -89,7 +90,8 @@ def judge(session, runtime, original):
             portable.convert(original, converted, runtime, expand=True, **options)
         except portable.PortableError as error:
             is_manual = options["strip_shardings"] and "shard_map" in original.stem
-            if original.stem not in _WITHOUT_REWRITE and not is_manual:
+            needs_refining = "symbolic" in original.stem and "portable refine" in str(error)
+            if original.stem not in _WITHOUT_REWRITE and not is_manual and not needs_refining:
                 yield "reach", False, f"{case}: {' '.join(str(error).split())[-300:]}"
             return
         row, failure = _word(session, runtime, converted, arrays, case)

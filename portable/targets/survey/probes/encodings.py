@@ -1,17 +1,14 @@
 """Probes of the ways to store a program that a release's version of StableHLO does not promise."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 
-from portable import versions, vhlo
-from portable.formats import bytecode, text
+from portable.formats import text
 from portable.formats.bytecode.codes import RANGE_LOCATIONS
 from portable.targets.features import Feature
 from portable.targets.release import Release
 from portable.targets.survey.probe import Probe, artifact
-from portable.targets.survey.probes import snippets
 
 _WITH_A_RANGE = """func.func @main(%x: tensor<f32>) -> tensor<f32> {
   %0 = stablehlo.negate %x : tensor<f32> loc("model.py":1:2 to 3:4)
@@ -20,17 +17,6 @@ _WITH_A_RANGE = """func.func @main(%x: tensor<f32>) -> tensor<f32> {
 
 
 def probes() -> Iterator[Probe]:
-    # These ops have attributes of many kinds, which is where plain bytecode has changed.
-    source = Path(__file__).with_name("indexing.mlir").read_text(encoding="utf-8")
-    rich = next(snippets.together("", snippets.read(source)))
-
-    def unversioned(release: Release) -> bytes:
-        plain = vhlo.Versioned.of(rich.program)
-        return b"".join(bytecode.write(plain, versions.CURRENT, "stablehlo-portable"))
-
-    about, bare = Feature("encoding", "unversioned"), {"is_bare": True}
-    yield Probe(about.key, about, "", rich.inputs, rich.expected, options=bare, written=unversioned)
-
     def with_a_range(release: Release) -> bytes:
         return artifact(text.parse(_WITH_A_RANGE, "probe"), RANGE_LOCATIONS)
 
