@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import errno
+import mmap
 import os
 import stat
 from typing import IO
@@ -12,6 +13,8 @@ from portable.errors import PortableError
 from portable.storage import buffers, links, permissions, places, signals
 from portable.storage.permissions import Privacy
 from portable.storage.places import Destination, Pieces, io_error, name_of
+
+_MOST_AT_ONCE = 1 << 24
 
 
 def write(
@@ -80,8 +83,11 @@ def _write_all(file: IO[bytes], pieces: Pieces) -> None:
         rest = memoryview(piece)
         buffers.check_unchanged(rest)
         while rest:  # An unbuffered file may take only a part.
-            written = file.write(rest)
-            rest = rest[written if isinstance(written, int) else len(rest) :]
+            part = rest[:_MOST_AT_ONCE]
+            # A write that meets unmapped pages takes twice as long, so each is touched first.
+            part[:: mmap.PAGESIZE].tobytes()
+            written = file.write(part)
+            rest = rest[written if isinstance(written, int) else len(part) :]
     if hasattr(file, "flush"):
         file.flush()
 

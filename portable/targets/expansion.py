@@ -85,9 +85,12 @@ class _Consumer:
             self._offers[form, origin] = {step for remedy in fitting for step in remedy.steps}
         return self._offers[form, origin]
 
-    def has(self, name: str, origin: ir.Form) -> bool:
-        """Whether a replacement may use this op or custom call."""
-        feature = Feature("op" if name in opset.OPS else "call", name)
+    def has(self, name: str | ir.Type, origin: ir.Form) -> bool:
+        """Whether a replacement may use this op, custom call or element type."""
+        if isinstance(name, ir.Type):
+            feature = Feature("type", str(name))
+        else:
+            feature = Feature("op" if name in opset.OPS else "call", name)
         target, is_bare = self._target, self._part.is_bare
         return not any(
             target.problem(feature, release, platform, is_bare)

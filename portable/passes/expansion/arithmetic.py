@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 from portable import ir
 from portable.opset.dot import is_block_scaled, is_sparse
@@ -27,26 +28,45 @@ from portable.passes.tensor import (
     where,
 )
 
+if TYPE_CHECKING:
+    from portable.passes.expansion.expander import Expander
+
 steps = Steps()
 
 
 _SINCE_1_10 = "cbrt cosine exponential_minus_one log log_plus_one logistic rsqrt sine sqrt tan tanh"
 _AT_MOST_ONE = ("stablehlo.cosine", "stablehlo.logistic", "stablehlo.sine", "stablehlo.tanh")
+_AT_ITS_BEST = "the same op without its result_accuracy, as the target has no f64"
 _IN_WIDER_TYPE = "the same op in a wider type, for its result_accuracy"
 
 
 @steps("exponential", "1.9", _IN_WIDER_TYPE, may_round=True)
 @steps(_SINCE_1_10, "1.10", _IN_WIDER_TYPE, may_round=True)
 @steps("exp2 log2", "1.23", _IN_WIDER_TYPE, may_round=True)
-def result_accuracy(b: Builder, op: ir.Op) -> ir.Value | None:
+def result_accuracy(b: Expander, op: ir.Op) -> ir.Value | None:
     """A far more precise result, rounded, is off by less than one unit in the last place."""
     accuracy, element = requested_accuracy(op.form), op.element
     if not accuracy or not isinstance(element, ir.FloatType) or element is ir.F64:
         return None
     if not _allows_one_ulp(op, accuracy, element):
         return None
-    operand = shapes.convert(b, op.operands[0], ir.F64 if op.element is ir.F32 else ir.F32)
+    wider = ir.F64 if element is ir.F32 else ir.F32
+    if not b.has(wider):
+        return None
+    operand = shapes.convert(b, op.operands[0], wider)
     return shapes.cast(b, b.op(op.name, operand), op.type)
+
+
+@steps("exponential", "1.9", _AT_ITS_BEST, may_round=True)
+@steps(_SINCE_1_10, "1.10", _AT_ITS_BEST, may_round=True)
+def without_wider_type(b: Expander, op: ir.Op) -> Sequence[ir.Value] | None:
+    """`HIGHEST` asks for the best that a runtime has. Without f64, that is its one way."""
+    accuracy = requested_accuracy(op.form)
+    if not accuracy or op.element is not ir.F32 or b.has(ir.F64):
+        return None
+    mode = accuracy.fields["mode"]
+    is_highest = isinstance(mode, ir.EnumAttr) and mode.value == "HIGHEST"
+    return b.restate(op, *op.operands, result_accuracy=None) if is_highest else None
 
 
 def _allows_one_ulp(op: ir.Op, accuracy: ir.StructAttr, element: ir.FloatType) -> bool:

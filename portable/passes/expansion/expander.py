@@ -26,8 +26,8 @@ class Consumer(Protocol):
     def offered(self, form: ir.Form, origin: ir.Form) -> Collection[Step]:
         """Return the steps that remove what it lacks of an op."""
 
-    def has(self, name: str, origin: ir.Form) -> bool:
-        """Whether a replacement may use this op or custom call."""
+    def has(self, name: str | ir.Type, origin: ir.Form) -> bool:
+        """Whether a replacement may use this op, custom call or element type."""
 
 
 class Expander(Builder):
@@ -56,8 +56,8 @@ class Expander(Builder):
         has_async = target >= asynchrony.SINCE and self.has("stablehlo.async_start")
         self._synchronous = set() if has_async else asynchrony.pairs(module)
 
-    def has(self, name: str) -> bool:
-        """Whether the op that is being replaced may become this op or custom call."""
+    def has(self, name: str | ir.Type) -> bool:
+        """Whether what replaces the present op may use this op, custom call or element type."""
         return self._consumer is None or self._consumer.has(name, self._origin)
 
     def needs_visit(self, form: ir.Form) -> bool:

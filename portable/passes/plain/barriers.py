@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeAlias
+from weakref import WeakKeyDictionary
 
 from portable import ir
-from portable.lazy import cached
 from portable.passes import matching, pipeline
 from portable.passes.rules import Builder, Rules
 
@@ -15,16 +15,14 @@ Places: TypeAlias = Iterable[tuple[ir.Op, int]]
 """Each is an op, and the position of one of its operands."""
 
 
-class Compiled:
-    """A program as a compiler comes to see it. That is worked out once, and only if it is asked."""
+_compiled: WeakKeyDictionary[ir.Program, ir.Op] = WeakKeyDictionary()
 
-    def __init__(self, program: ir.Program) -> None:
-        self.program = program
 
-    @cached
-    def module(self) -> ir.Op:
-        """Calls are inlined and equal ops are merged, which shows what follows what."""
-        return pipeline.run(self.program, "inline{default-pipeline=cse}").root
+def compiled(program: ir.Program) -> ir.Op:
+    """Inline and merge as a compiler does, which shows what follows what. It is done once."""
+    if program not in _compiled:
+        _compiled[program] = pipeline.run(program, "inline{default-pipeline=cse}").root
+    return _compiled[program]
 
 
 class Fault(NamedTuple):
@@ -35,18 +33,21 @@ class Fault(NamedTuple):
     is_local: bool = False
     """Whether it arises only within one function, before the compiler inlines any."""
 
-    def forms_in(self, compiled: Compiled) -> list[ir.Form]:
-        suspects = self.suspects(compiled.program.forms)
-        found = {op.form for op, _ in self.places(self._module(compiled))} if suspects else set()
+    def forms_in(self, program: ir.Program) -> list[ir.Form]:
+        suspects = self.suspects(program.forms)
+        found = {op.form for op, _ in self.places(self._module(program))} if suspects else set()
         # Inlining may give an op another form, and a loop's fault may lie in its terminator.
         return [form for form in suspects if form in found] or (suspects if found else [])
 
     def separated(self, program: ir.Program) -> ir.Program:
-        module = self._module(Compiled(program))
-        return pipeline.finish(_Separator(self.places(module)).run(module))
+        module = self._module(program)
+        made = pipeline.finish(_Separator(self.places(module)).run(module))
+        if not self.is_local:
+            _compiled[made] = made.root
+        return made
 
-    def _module(self, compiled: Compiled) -> ir.Op:
-        return compiled.program.root if self.is_local else compiled.module
+    def _module(self, program: ir.Program) -> ir.Op:
+        return program.root if self.is_local else compiled(program)
 
 
 def fusion(

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from portable import ir
 from portable.passes import matching, pipeline
-from portable.passes.plain.barriers import Compiled, bulk
+from portable.passes.plain.barriers import bulk, compiled
 from portable.passes.rules import Builder, Rules
 from portable.passes.tensor import Tensor, full, where
 
@@ -16,12 +16,12 @@ _IN_PLACE = ("stablehlo.dynamic_update_slice", "stablehlo.scatter", "stablehlo.s
 _WHILE = "stablehlo.while"
 
 
-def sharing_state(compiled: Compiled) -> list[ir.Form]:
+def sharing_state(program: ir.Program) -> list[ir.Form]:
     """Return the forms of all loops, if one updates a value that is also needed elsewhere."""
-    forms = compiled.program.forms
+    forms = program.forms
     loops = [form for form in forms if form.name == _WHILE]
     may_share = loops and any(form.name in _IN_PLACE for form in forms)
-    return loops if may_share and _shared(compiled.module) else []
+    return loops if may_share and _shared(compiled(program)) else []
 
 
 def has_symbolic_twins(op: ir.Op) -> bool:
@@ -35,7 +35,7 @@ def has_symbolic_twins(op: ir.Op) -> bool:
 
 def with_own_state(program: ir.Program) -> ir.Program:
     """Start each such loop from a copy."""
-    module = Compiled(program).module
+    module = compiled(program)
     return pipeline.finish(_Copier(module).run(module))
 
 

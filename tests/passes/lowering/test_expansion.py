@@ -20,6 +20,7 @@ from tests.passes.lowering.support import (
     samples,
     unfired,
 )
+from tests.targets.families import test_iree
 
 pytestmark = pytest.mark.filterwarnings("ignore:expand rewrote")
 
@@ -449,5 +450,6 @@ def test_every_rule_fires(monkeypatch):
         test_composite(f"({reducer('f32')})")
         call = 'call_target_name = "f", api_version = 4 : i32, backend_config = {n = 1}'
         expanded(one_op("stablehlo.custom_call", results="tensor<f32>", attributes=call))
+        test_iree.test_an_accuracy_needs_no_f64_where_there_is_none()
 
     assert not unfired(monkeypatch, [step.rules for step in expansion.STEPS], run)

@@ -124,3 +124,10 @@ def test_joined_probes_give_the_results_of_each():
     results = portable.interpret(portable.parse_module(joined.source), list(joined.inputs))
     np.testing.assert_array_equal(results, [probe.expected[0] for probe in probes])
     assert [list(half.parts) for half in joined.parts] == [probes[:2], probes[2:]]
+
+
+def test_an_accuracy_needs_no_f64_where_there_is_none():
+    highest = "#stablehlo.result_accuracy<mode = #stablehlo.result_accuracy_mode<HIGHEST>>"
+    source = unary(f"stablehlo.exponential %x {{result_accuracy = {highest}}} : tensor<4xf32>")
+    assert "f64" not in str(converted(source, "iree==3.1"))
+    assert "f64" in str(converted(source, "jaxlib==0.4.35"))

@@ -6,7 +6,6 @@ from portable import ir
 from portable.ir.entry import entry_of
 from portable.models.interface import index_position
 from portable.passes.plain import arguments, bounds, elementwise, loops
-from portable.passes.plain.barriers import Compiled
 from portable.targets.families.iree import features
 from portable.targets.families.iree.faults import FAULTS
 from portable.targets.features import Feature
@@ -22,9 +21,8 @@ _ASKED = ("stablehlo.scatter", "stablehlo.gather", "stablehlo.power", "stablehlo
 
 def of_program(program: ir.Program) -> dict[Feature, list[ir.Form]]:
     """Calls are inlined only if the forms leave a question open."""
-    compiled = Compiled(program)
-    found = {feature: fault.forms_in(compiled) for feature, fault in FAULTS.items()}
-    found[features.SHARED_STATE] = loops.sharing_state(compiled)
+    found = {feature: fault.forms_in(program) for feature, fault in FAULTS.items()}
+    found[features.SHARED_STATE] = loops.sharing_state(program)
     ops = [op for op in program.root.walk() if op.name in _ASKED]
     for feature, is_in in _OF_OPS.items():
         found[feature] = [op.form for op in ops if is_in(op)]
