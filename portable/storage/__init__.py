@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from portable import lazy
 from portable.storage.folders import Folder
+from portable.storage.holding import detached
 from portable.storage.places import (
     Destination,
     Pieces,
@@ -21,13 +22,10 @@ from portable.storage.reading import folder, folder_at, head, parent, read
 from portable.storage.search import SUFFIXES, File, Finder
 
 if TYPE_CHECKING:
-    from portable.storage.holding import detached
     from portable.storage.workers import map_files
     from portable.storage.writing import write
 else:
-    __getattr__ = lazy.exports(
-        __name__, {"holding": "detached", "workers": "map_files", "writing": "write"}
-    )
+    __getattr__ = lazy.exports(__name__, {"workers": "map_files", "writing": "write"})
 
 __all__ = [
     "SUFFIXES",
