@@ -55,6 +55,7 @@ def _hints(gate: Gate, lacks: Lacks, after_expanding: Lacks | None) -> list[str]
             advice = wording.advice(lack, releases[0])
             hints.append(f"{advice[:1].upper()}{advice[1:]}.")
     needs = [need for part in gate.parts for need in part.demands.lowering.requirements]
-    if any(lack.problem == "too-old" for lack in lacks) and all(need.version for need in needs):
+    is_too_old = not gate.target.runtimes and any(lack.problem == "too-old" for lack in lacks)
+    if is_too_old and all(need.version for need in needs):
         hints.append(f"As it is, the lowest target that works is {vhlo.lowest(needs)}.")
     return hints

@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 
 from portable import ir
-from portable.passes import matching, pipeline
+from portable.passes import cleanup, matching, pipeline
 from portable.passes.expansion.step import step
 from portable.passes.rules import Builder, Rules
 from portable.passes.tensor import Tensor, floor, is_finite, tensors, where
 
-_RULES = Rules()
+_RULES, _NARROWING = Rules(), Rules()
 _MULTIPLIED_OUT = (-1, 1, 2, 3)
 """A compiler computes these powers without a logarithm."""
 
@@ -40,6 +40,26 @@ def _power(b: Builder, op: ir.Op) -> ir.Value | None:
     signed = where(is_negative & abs(y % 2).eq(1), -magnitude, magnitude)
     has_no_root = (x < 0) & is_finite(x) & floor(y).ne(y)
     return where(has_no_root, math.nan, signed).value
+
+
+def with_narrow_constants(program: ir.Program) -> ir.Program:
+    """torch-mlir writes each of Python's floats in f64, and converts it where it is used."""
+    module = Builder(_NARROWING).run(program.root)
+    return pipeline.finish(cleanup.remove_dead(module))
+
+
+@_NARROWING("convert")
+def _narrowed(b: Builder, op: ir.Op) -> ir.Value | None:
+    source = op.operands[0]
+    while mover := matching.made_by(source, "reshape"):
+        source = mover.operands[0]
+    dense = matching.constant(source)
+    if dense is None or source.element is not ir.F64 or op.element is not ir.F32:
+        return None
+    from portable.ir import arrays
+
+    values = arrays.to_array(dense).reshape(op.shape)
+    return b.constant(values, ir.F32)
 
 
 @step("reverse", "the same op on signed integers")

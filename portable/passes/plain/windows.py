@@ -46,6 +46,23 @@ def padded_first(b: Builder, op: ir.Op) -> Sequence[ir.Value] | None:
     return b.restate(op, *inputs, *starts, padding=None)
 
 
+@step("reduce_window", "the same op with the channels last")
+def channels_last(b: Builder, op: ir.Op) -> ir.Value | None:
+    """PyTorch pools images whose channels come second."""
+    windows = op.form.integers("window_dimensions")
+    is_pooling = len(windows) == 4 and windows[0] == windows[1] == 1 != windows[3]
+    if not is_pooling or len(op.results) > 1 or any(map(any, padding(op.form))):
+        return None
+    order = 0, 2, 3, 1
+    names = "window_dimensions", "window_strides", "base_dilations", "window_dilations"
+    moved = {name: [op.form.integers(name, (1,) * 4)[axis] for axis in order] for name in names}
+    x, start = tensors(b, *op.operands)
+    type = ir.TensorType([op.shape[axis] for axis in order], op.element)
+    operands = x.transpose(*order).value, start.value
+    (pooled,) = b.restate(op, *operands, types=[type], padding=None, **moved)
+    return Tensor(b, pooled).transpose(0, 3, 1, 2).value
+
+
 @step("select_and_scatter", "a reduction that finds the selected positions, and a scatter")
 def select_then_scatter(b: Builder, op: ir.Op) -> ir.Value | None:
     x, source, start = tensors(b, *op.operands)

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import portable
 from portable.passes.plain import sort, windows
 from tests.passes.lowering.support import reducer
 from tests.passes.plain.support import assert_same, by_step, dense, floats, names, on_arrays, tensor
@@ -77,3 +78,20 @@ def test_the_padding_of_windows_moves_to_their_input(seed):
     (form,) = [form for form in new._program.forms if form.name == "stablehlo.reduce_window"]
     assert not np.any(windows.padding(form))
     assert_same(old, new, arrays)
+
+
+def test_pooling_gets_its_channels_last():
+    old = portable.parse_module("""
+    func.func @main(%x: tensor<?x2x5x6xf32>) -> tensor<?x2x2x2xf32> {
+      %low = stablehlo.constant dense<-9.0> : tensor<f32>
+      %0 = "stablehlo.reduce_window"(%x, %low) ({
+      ^bb0(%a: tensor<f32>, %b: tensor<f32>):
+        %most = stablehlo.maximum %a, %b : tensor<f32>
+        stablehlo.return %most : tensor<f32>
+      }) {window_dimensions = array<i64: 1, 1, 2, 3>, window_strides = array<i64: 1, 1, 2, 3>}
+        : (tensor<?x2x5x6xf32>, tensor<f32>) -> tensor<?x2x2x2xf32>
+      return %0 : tensor<?x2x2x2xf32>
+    }""")
+    new = by_step(old, windows.channels_last)
+    assert "window_dimensions = array<i64: 1, 2, 3, 1>" in str(new)
+    assert_same(old, new, [floats(np.random.default_rng(0), (3, 2, 5, 6))])

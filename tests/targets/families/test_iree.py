@@ -131,3 +131,14 @@ def test_an_accuracy_needs_no_f64_where_there_is_none():
     source = unary(f"stablehlo.exponential %x {{result_accuracy = {highest}}} : tensor<4xf32>")
     assert "f64" not in str(converted(source, "iree==3.1"))
     assert "f64" in str(converted(source, "jaxlib==0.4.35"))
+
+
+def test_a_constant_in_f64_that_is_only_narrowed_is_no_blocker():
+    source = """func.func @main(%x: tensor<1xf32>) -> tensor<1xf32> {
+      %wide = arith.constant dense<0.1> : tensor<1xf64>
+      %0 = stablehlo.convert %wide : (tensor<1xf64>) -> tensor<1xf32>
+      %1 = stablehlo.add %x, %0 : tensor<1xf32>
+      return %1 : tensor<1xf32>
+    }"""
+    (y,) = portable.interpret(converted(source, "iree"), [np.zeros(1, "f4")])
+    assert y == np.float32(0.1)

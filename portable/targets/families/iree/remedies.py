@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from portable import ir
+from portable.models.interface import needs_refining
 from portable.passes.expansion.step import Step, step
 from portable.passes.legalize import deprecated
 from portable.passes.plain import (
@@ -28,18 +30,30 @@ def _for_ops(names: str, *steps: Step) -> Remedy:
     return Remedy([Feature("op", *f"stablehlo.{name}".split("+")) for name in names.split()], steps)
 
 
+def _with_integer_sizes(program: ir.Program) -> ir.Program:
+    """PyTorch computes some sizes in f64, in a model that has none of its own."""
+    from portable.models.crossing import refinable
+
+    return refinable(program) if needs_refining(program) else program
+
+
+_F64 = Feature("type", "f64")
 _SCATTERS = [Feature("op", "stablehlo.scatter"), features.LOOSE_SCATTER]
 _ROWS = Whole(scatter.in_bounds, "each scatter", "one of rows that stays in bounds")
 _CLAMPS = Whole(gather.in_bounds, "the indices of a gather", "clamped ones", "after")
 _COPIES = Whole(loops.with_own_state, "a loop's shared state", "a copy", "after")
 _SIGNS = Whole(elementwise.powers_of_magnitudes, "a power", "that of the magnitude", "after")
 _USES = Whole(arguments.all_used, "an unused argument", "one that seems to be used", "after")
+_INTEGERS = Whole(_with_integer_sizes, "the arithmetic on sizes", "integer arithmetic")
+_NARROW = Whole(elementwise.with_narrow_constants, "a constant in f64", "one in f32", "after")
 _APART = "the same, with a barrier"
 _NO_BARRIER = step("optimization_barrier", "nothing, as it is only a hint")(
     lambda b, op: op.operands
 )
 
 REMEDIES = (
+    Remedy([_F64], whole=_INTEGERS),
+    Remedy([_F64], whole=_NARROW),
     Remedy(_SCATTERS, whole=_ROWS),
     Remedy([features.LOOSE_GATHER], whole=_CLAMPS),
     Remedy([features.SHARED_STATE], whole=_COPIES),
@@ -58,7 +72,9 @@ REMEDIES = (
     _for_ops("batch_norm_grad", normalization.gradient),
     _for_ops("unary_einsum", Step(deprecated.rules, None, "an einsum")),
     # These keep symbolic shapes symbolic.
-    _for_ops("reduce_window+symbolic_shapes_beyond_pooling", windows.padded_first),
+    _for_ops(
+        "reduce_window+symbolic_shapes_beyond_pooling", windows.padded_first, windows.channels_last
+    ),
     _for_ops("dot_general+symbolic_tensors dot_general+symbolic_batches", products.of_matrices),
     _for_ops("gather dynamic_gather", gather.by_elements),
     _for_ops("dynamic_reshape", elements.reshape),

@@ -11,8 +11,9 @@ from packaging.version import Version
 from portable import versions
 from portable.passes import matching
 from portable.targets import features, table
-from portable.targets.families.iree import FAMILY, joining
+from portable.targets.families.iree import joining
 from portable.targets.families.iree.features import PLATFORM_INDEX
+from portable.targets.families.iree.traits import TRAITS
 from portable.targets.features import SYMBOLIC
 from portable.targets.release import Release
 from portable.targets.survey.probe import Probe
@@ -65,7 +66,7 @@ class IreeTrial(Trial):
 
     def arranged(self, probes: list[Probe], release: Release) -> list[Probe]:
         """Join the probes that the neighbouring releases pass, and so this one should too."""
-        listed = table.releases(FAMILY.name)
+        listed = table.releases("iree")
         older = [each for each in listed if each.number < release.number]
         neighbours = [*older[-1:], *listed[len(older) :][:1]]
         alone, promising = [], []
@@ -88,5 +89,5 @@ def _single(probes: Iterable[Probe]) -> Iterator[Probe]:
 def _passes(release: Release, probe: Probe) -> bool:
     """A scatter of a probe stays in bounds, so of the family's features only its own counts."""
     assert probe.about
-    shown = [probe.about, *features.of_program(probe.program, FAMILY.traits)]
+    shown = [probe.about, *features.of_program(probe.program, TRAITS)]
     return all(release.runs(feature.key) for feature in shown)
