@@ -9,7 +9,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from portable import ir
+from portable.passes import matching
 from portable.passes.expansion.step import step
+from portable.passes.plain.barriers import unmoved
 from portable.passes.plain.indices import narrowed
 from portable.passes.rules import Builder
 from portable.passes.tensor import Size, Tensor, clamp, concatenate, full, iota, tensors, where
@@ -124,6 +126,13 @@ def pad(b: Builder, op: ir.Op) -> ir.Value | None:
         offsets = iota(b, shape, axis) - low
         is_own &= (offsets >= 0) & (offsets < span) & (offsets % (gap + 1)).eq(0)
     return where(is_own, grid.take(x, positions), filler).value
+
+
+def has_sliced_size(op: ir.Op) -> bool:
+    """Whether an op is a `dynamic_iota` with a size from a slice, as the rewrites here make them."""
+    joined = op.name == "stablehlo.dynamic_iota" and matching.made_by(op.operands[0], "concatenate")
+    sizes = map(unmoved, joined.operands) if joined else ()
+    return any(matching.made_by(size, "slice") for size in sizes)
 
 
 def _result_sizes(b: Builder, op: ir.Op) -> list[Size]:

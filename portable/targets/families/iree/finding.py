@@ -5,7 +5,7 @@ from __future__ import annotations
 from portable import ir
 from portable.ir.entry import entry_of
 from portable.models.interface import index_position
-from portable.passes.plain import arguments, bounds, elementwise, loops
+from portable.passes.plain import arguments, bounds, elements, elementwise, loops
 from portable.targets.families.iree import features
 from portable.targets.families.iree.faults import FAULTS
 from portable.targets.features import Feature
@@ -14,9 +14,10 @@ _OF_OPS = {
     features.LOOSE_SCATTER: bounds.is_loose_scatter,
     features.LOOSE_GATHER: bounds.is_loose_gather,
     features.NEGATIVE_BASE: elementwise.may_raise_negative,
+    features.SLICED_SHAPE: elements.has_sliced_size,
     features.REPEATED_STATE: loops.has_symbolic_twins,
 }
-_ASKED = ("stablehlo.scatter", "stablehlo.gather", "stablehlo.power", "stablehlo.while")
+_ASKED = {f"stablehlo.{name}" for name in ("scatter", "gather", "power", "while", "dynamic_iota")}
 
 
 def of_program(program: ir.Program) -> dict[Feature, list[ir.Form]]:

@@ -371,3 +371,17 @@ return %2 : tensor<4x2x4xf32>
 %1 = stablehlo.slice %0#1 [1:5] : (tensor<256xf32>) -> !V
 %2 = stablehlo.add %1, %x : !V
 return %2 : !V
+// program:size_sliced_from_a_shape dynamic
+%ones = stablehlo.constant dense<1> : tensor<2xi32>
+%one = stablehlo.constant dense<1> : tensor<1xi32>
+%three = stablehlo.constant dense<3> : tensor<1xi32>
+%0 = stablehlo.get_dimension_size %m, dim = 0 : (!M) -> !N
+%1 = stablehlo.reshape %0 : (!N) -> tensor<1xi32>
+%2 = stablehlo.concatenate %1, %three, dim = 0 : (tensor<1xi32>, tensor<1xi32>) -> tensor<2xi32>
+%3 = stablehlo.maximum %2, %ones : tensor<2xi32>
+%4 = stablehlo.slice %3 [0:1] : (tensor<2xi32>) -> tensor<1xi32>
+%5 = stablehlo.concatenate %4, %three, %one, dim = 0 : (tensor<1xi32>, tensor<1xi32>, tensor<1xi32>) -> tensor<3xi32>
+%6 = stablehlo.dynamic_iota %5, dim = 0 : (tensor<3xi32>) -> !T
+%7 = stablehlo.add %6, %t : !T
+%8 = stablehlo.negate %m : !M
+return %7, %8 : !T, !M

@@ -167,14 +167,14 @@ class Driver:
         function = self._function(exported)
         if exported.nr_devices > 1:
             leaves, function = self._on_mesh(exported, leaves, function)
-        arguments, keywords = jax.tree_util.tree_unflatten(exported.in_tree, leaves)
-        results = jax.tree_util.tree_leaves(function(*arguments, **keywords))
+
+        def flat(*values: Any) -> Any:
+            arguments, keywords = jax.tree_util.tree_unflatten(exported.in_tree, values)
+            return jax.tree_util.tree_leaves(function(*arguments, **keywords))
+
+        results = flat(*leaves)
         if gradient:
-
-            def total(*values: Any) -> Any:
-                return sum(y.sum() for y in jax.tree_util.tree_leaves(function(*values)))
-
-            results += jax.tree_util.tree_leaves(jax.grad(total)(*arguments))
+            results.append(jax.grad(lambda *values: sum(y.sum() for y in flat(*values)))(*leaves))
         return list(map(self._result, results))
 
     def keeps(self, path: str) -> dict[str, Any]:
