@@ -128,13 +128,21 @@ def pad(b: Builder, op: ir.Op) -> ir.Value | None:
     return where(is_own, grid.take(x, positions), filler).value
 
 
-def has_sliced_size(op: ir.Op) -> bool:
-    """Whether an op is a `dynamic_iota` with a size from a slice, as the rewrites here make them."""
+def has_indirect_size(op: ir.Op) -> bool:
+    """Whether an op is a `dynamic_iota` with a size that was sliced or converted."""
     joined = op.name == "stablehlo.dynamic_iota" and matching.made_by(op.operands[0], "concatenate")
     sizes = map(unmoved, joined.operands) if joined else ()
-    return any(matching.made_by(size, "slice") for size in sizes)
+    return any(matching.made_by(size, name) for size in sizes for name in ("slice", "convert"))
+
+
+def size_at(shape: Tensor, axis: int) -> Tensor:
+    """Give one of the sizes in a vector, without a slice if they were joined one by one."""
+    joined = matching.made_by(shape.value, "concatenate")
+    if joined and all(part.shape == (1,) for part in joined.operands):
+        return Tensor(shape.b, joined.operands[axis]).reshape().to(ir.I32)
+    return shape[axis].to(ir.I32)
 
 
 def _result_sizes(b: Builder, op: ir.Op) -> list[Size]:
-    given = Tensor(b, op.operands[-1]).to(ir.I32)
-    return [given[axis] if size == ir.DYNAMIC else size for axis, size in enumerate(op.shape)]
+    given = Tensor(b, op.operands[-1])
+    return [size_at(given, axis) if n == ir.DYNAMIC else n for axis, n in enumerate(op.shape)]

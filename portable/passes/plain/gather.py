@@ -8,7 +8,7 @@ from portable import ir
 from portable.passes import matching, pipeline
 from portable.passes.expansion.step import step
 from portable.passes.plain import bounds
-from portable.passes.plain.elements import Grid
+from portable.passes.plain.elements import Grid, size_at
 from portable.passes.plain.indices import clamped, narrowed, starts_of
 from portable.passes.rules import Builder, Rules
 from portable.passes.tensor import Size, Tensor, clamp, tensors
@@ -67,4 +67,4 @@ def _slice_size(b: Builder, op: ir.Op, axis: int, place: int) -> Size:
     if op.name == "stablehlo.gather":
         return op.form.integers("slice_sizes")[axis]
     known = matching.integers(op.operands[2])
-    return known[axis] if known else Tensor(b, op.operands[2]).to(ir.I32)[axis]
+    return known[axis] if known else size_at(Tensor(b, op.operands[2]), axis)

@@ -16,6 +16,7 @@ PROBES = {part.name: part for probe in IREE.trial().probes() for part in probe.p
 WITHOUT_REMEDY = (
     "platform index",
     "type:f64",
+    "program:sliced_or_converted_size dynamic",
     "program:repeated_symbolic_loop_state dynamic",
     "op:stablehlo.scatter+several_operands",
     "op:stablehlo.sort+several_operands_along_a_symbolic_axis dynamic",

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _SYMBOLIC_FEATURES = (
     features.REPEATED_STATE,
-    features.SLICED_SHAPE,
+    features.INDIRECT_SIZE,
     *[Feature("op", name, SYMBOLIC) for name in opset.OPS],
     Feature("op", "stablehlo.reduce_window", "symbolic_shapes_beyond_pooling"),
     Feature("op", "stablehlo.sort", "several_operands_along_a_symbolic_axis"),
