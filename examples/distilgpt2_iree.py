@@ -14,7 +14,7 @@ import portable
 
 target = f"iree=={version('iree-base-compiler')}"
 exported = jax.export.export(jax.jit(next_token_logits))(tokens)
-portable.save(portable.load(exported), "distilgpt2.mlirbc", target, expand=True)
+portable.save(exported, "distilgpt2.mlirbc", target, expand=True)
 
 binary = compiler.compile_file("distilgpt2.mlirbc", target_backends=["llvm-cpu"])
 model = runtime.load_vm_flatbuffer(binary, driver="local-sync")
