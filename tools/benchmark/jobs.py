@@ -73,6 +73,20 @@ def theirs_from_text(path, _):
     return lambda: stablehlo.serialize_portable_artifact_str(text, TARGET)
 
 
+def ours_convert_text(path, output):
+    portable = _portable()
+    return lambda: portable.convert(path, output, TARGET, format="bytecode")
+
+
+def theirs_convert_text(path, output):
+    _, stablehlo, _ = _jaxlib()
+
+    def work():
+        output.write_bytes(stablehlo.serialize_portable_artifact_str(path.read_bytes(), TARGET))
+
+    return work
+
+
 def ours_to_text(path, _):
     portable, data = _portable(), path.read_bytes()
     return lambda: portable.deserialize_portable_artifact(data, debug_info=True)

@@ -131,6 +131,9 @@ def weights(bench):
     bench.same_program("weights.shlo")
     yield bench.pair(label, "load", ("ours_load", "weights.shlo"), ("theirs_load", "weights.bc"))
     bench.same_program("weights.shlo")
+    sides = ("ours_convert_text", "weights.mlir"), ("theirs_convert_text", "weights.mlir")
+    yield bench.pair(label, "text file to bytecode file", *sides, 3)
+    bench.same_program("weights.shlo")
 
 
 _JAXLIB_SCRIPT = """
