@@ -89,7 +89,7 @@ def judge(session, runtime, original):
         try:
             portable.convert(original, converted, runtime, expand=True, **options)
         except portable.PortableError as error:
-            is_manual = options["strip_shardings"] and "shard_map" in original.stem
+            is_manual = options["strip_shardings"] and "partitioned by hand" in str(error)
             needs_refining = "symbolic" in original.stem and "portable refine" in str(error)
             if original.stem not in _WITHOUT_REWRITE and not is_manual and not needs_refining:
                 yield "reach", False, f"{case}: {' '.join(str(error).split())[-300:]}"

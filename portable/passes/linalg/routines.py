@@ -83,7 +83,10 @@ def _qr(a: Tensor, has: Has) -> tuple[Tensor, Tensor]:
 def _form_q(a: Tensor, taus: Tensor, has: Has) -> Tensor:
     *_, m, n = a.value.shape
     suits_xla = taus.value.shape[-1] != 0 and (n <= m or ir.DYNAMIC in (m, n))
-    return xla.form_q(a, taus) if suits_xla and has(xla.Q_PRODUCT) else householder.form_q(a, taus)
+    # A compiler that has this call without the other takes only real matrices of static shapes.
+    if suits_xla and has(xla.Q_PRODUCT) and has(xla.QR):
+        return xla.form_q(a, taus)
+    return householder.form_q(a, taus)
 
 
 def geqrf(call: Call, has: Has) -> Results:

@@ -128,7 +128,13 @@ def pad(b: Builder, op: ir.Op) -> ir.Value | None:
     return where(is_own, grid.take(x, positions), filler).value
 
 
-def has_indirect_size(op: ir.Op) -> bool:
+def is_indirect(op: ir.Op) -> bool:
+    """Whether an op has a symbolic shape that is no plain copy of other sizes."""
+    is_gather = op.name == "stablehlo.gather" and not op.tensor.is_static
+    return Grid.has_made(op.form) if is_gather else _has_indirect_size(op)
+
+
+def _has_indirect_size(op: ir.Op) -> bool:
     """Whether an op is a `dynamic_iota` with a size that was sliced or converted."""
     joined = op.name == "stablehlo.dynamic_iota" and matching.made_by(op.operands[0], "concatenate")
     sizes = map(unmoved, joined.operands) if joined else ()

@@ -16,7 +16,6 @@ PROBES = {part.name: part for probe in IREE.trial().probes() for part in probe.p
 WITHOUT_REMEDY = (
     "platform index",
     "type:f64",
-    "program:sliced_or_converted_size dynamic",
     "program:repeated_symbolic_loop_state dynamic",
     "op:stablehlo.scatter+several_operands",
     "op:stablehlo.sort+several_operands_along_a_symbolic_axis dynamic",
@@ -32,7 +31,8 @@ def stored(name):
 @pytest.mark.parametrize("name", [name for name in PROBES if name not in WITHOUT_REMEDY])
 def test_each_probe_reaches_every_release_and_keeps_its_results(name):
     probe = PROBES[name]
-    module = converted(probe.source, "iree<3.8" if "bf16" in name else "iree")
+    able = "iree<3.8" if "bf16" in name else "iree>=3.12" if probe.is_symbolic else "iree"
+    module = converted(probe.source, able)
     results = portable.interpret(module, list(probe.inputs))
     assert comparison.compare_all(results, probe.expected, 1e-5).agrees
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from portable.targets.remedy import Remedy
     from portable.targets.survey.trial import Trial
 
+_DYNAMIC_CALLS = ("reduce_window", "top_k", "approx_top_k", "rng_bit_generator")
 _SYMBOLIC_FEATURES = (
     features.REPEATED_STATE,
     features.INDIRECT_SIZE,
@@ -22,7 +23,7 @@ _SYMBOLIC_FEATURES = (
     Feature("op", "stablehlo.reduce_window", "symbolic_shapes_beyond_pooling"),
     Feature("op", "stablehlo.sort", "several_operands_along_a_symbolic_axis"),
     Feature("op", "stablehlo.convolution", "groups_of_symbolic_shapes"),
-    *[Feature("call", f"stablehlo.dynamic_{name}") for name in ("reduce_window", "top_k")],
+    *[Feature("call", f"stablehlo.dynamic_{name}") for name in _DYNAMIC_CALLS],
 )
 _IN_64_BITS = (
     "IREE narrows it to f32 unless iree-compile gets --iree-input-demote-f64-to-f32=false (and, "

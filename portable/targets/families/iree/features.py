@@ -20,7 +20,7 @@ COMPLEX_CONSTANT = Feature("program", "computed_complex_constant")
 CONSTANT_LOOP = Feature("program", "loop_of_constants")
 UNUSED_RESULT = Feature("program", "unused_result_of_loop")
 REPEATED_STATE = Feature("program", "repeated_symbolic_loop_state")
-INDIRECT_SIZE = Feature("program", "sliced_or_converted_size")
+INDIRECT_SIZE = Feature("program", "indirect_symbolic_shape")
 UNUSED_ARGUMENT = Feature("program", "unused_argument")
 NEGATIVE_BASE = Feature("program", "power_of_negative_base")
 EQUAL_FLOATS = Feature("op", "stablehlo.sort", "equal_floats")
@@ -44,7 +44,7 @@ PHRASES = {
     CONSTANT_LOOP: "a loop that depends on no input",
     UNUSED_RESULT: "a loop with an unused result",
     REPEATED_STATE: "a loop that changes several arrays of one symbolic shape",
-    INDIRECT_SIZE: "a symbolic size that is sliced out of a shape or converted",
+    INDIRECT_SIZE: "a symbolic shape that is sliced, converted or rearranged",
     UNUSED_ARGUMENT: "an unused argument",
     NEGATIVE_BASE: "a power of a negative number",
     EQUAL_FLOATS: "a stable sort with equal floats",

@@ -14,7 +14,7 @@ _OF_OPS = {
     features.LOOSE_SCATTER: bounds.is_loose_scatter,
     features.LOOSE_GATHER: bounds.is_loose_gather,
     features.NEGATIVE_BASE: elementwise.may_raise_negative,
-    features.INDIRECT_SIZE: elements.has_indirect_size,
+    features.INDIRECT_SIZE: elements.is_indirect,
     features.REPEATED_STATE: loops.has_symbolic_twins,
 }
 _ASKED = {f"stablehlo.{name}" for name in ("scatter", "gather", "power", "while", "dynamic_iota")}

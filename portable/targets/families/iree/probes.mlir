@@ -371,7 +371,7 @@ return %2 : tensor<4x2x4xf32>
 %1 = stablehlo.slice %0#1 [1:5] : (tensor<256xf32>) -> !V
 %2 = stablehlo.add %1, %x : !V
 return %2 : !V
-// program:sliced_or_converted_size dynamic
+// program:indirect_symbolic_shape dynamic
 %ones = stablehlo.constant dense<1> : tensor<2xi32>
 %one = stablehlo.constant dense<1> : tensor<1xi32>
 %three = stablehlo.constant dense<3> : tensor<1xi32>
