@@ -10,7 +10,7 @@ from portable.passes import channels, expansion
 from portable.passes.expansion import plainer
 from portable.passes.expansion.expander import Expander
 from portable.passes.expansion.step import Step, step
-from portable.targets.features import ANY, QUANTIZED, SHARED_CHANNEL, Feature
+from portable.targets.features import ANY, QUANTIZED, SHARED_CHANNEL, SYMBOLIC, Feature
 from portable.targets.remedy import Remedy, Whole
 
 _CALL = Feature("call", ANY)
@@ -57,6 +57,7 @@ REMEDIES = (
     _for_op("convolution", "window_reversal", plainer.reversed_kernel),
     _for_op("convert", "small_4_bit_matrix", plainer.by_way_of_bytes),
     _for_op("bitcast_convert", "another_width_and_symbolic_shapes", plainer.by_shifts),
+    _for_op("optimization_barrier", SYMBOLIC, plainer.without_barrier),
     _for_op("after_all", "no_operands", plainer.as_new_token),
     _for_op("set_dimension_size", "", plainer.without_known_size),
     # What a release reads but cannot run is rewritten as for a version that lacks it.

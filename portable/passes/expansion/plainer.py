@@ -24,6 +24,11 @@ def without_hint(b: Builder, op: ir.Op) -> ir.Value | None:
     return op.operands[0] if is_hint and op.operands else None
 
 
+@step("optimization_barrier", "nothing, as it was only a hint")
+def without_barrier(b: Builder, op: ir.Op) -> Sequence[ir.Value]:
+    return op.operands
+
+
 @step("convolution", "the same op on a reversed kernel")
 def reversed_kernel(b: Builder, op: ir.Op) -> Sequence[ir.Value] | None:
     spatial = op.form.struct("dimension_numbers").integers("kernel_spatial_dimensions")

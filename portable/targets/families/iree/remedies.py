@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from portable import ir
 from portable.models.interface import needs_refining
-from portable.passes.expansion.step import Step, step
+from portable.passes.expansion.step import Step
 from portable.passes.legalize import deprecated
 from portable.passes.plain import (
     arguments,
@@ -21,7 +21,7 @@ from portable.passes.plain import (
 )
 from portable.targets.families.iree import features
 from portable.targets.families.iree.faults import FAULTS
-from portable.targets.features import SYMBOLIC, Feature
+from portable.targets.features import Feature
 from portable.targets.remedy import Remedy, Whole
 
 
@@ -47,9 +47,6 @@ _USES = Whole(arguments.all_used, "an unused argument", "one that seems to be us
 _INTEGERS = Whole(_with_integer_sizes, "the arithmetic on sizes", "integer arithmetic")
 _NARROW = Whole(elementwise.with_narrow_constants, "a constant in f64", "one in f32", "after")
 _APART = "the same, with a barrier"
-_NO_BARRIER = step("optimization_barrier", "nothing, as it is only a hint")(
-    lambda b, op: op.operands
-)
 
 REMEDIES = (
     Remedy([_F64], whole=_INTEGERS),
@@ -81,5 +78,4 @@ REMEDIES = (
     _for_ops("dynamic_broadcast_in_dim", elements.broadcast),
     _for_ops("dynamic_update_slice", elements.update_slice),
     _for_ops("pad dynamic_pad", elements.pad),
-    _for_ops(f"optimization_barrier+{SYMBOLIC}", _NO_BARRIER),
 )
