@@ -1,21 +1,21 @@
 import numpy as np
 
-from portable import interpreter, ir, opset
+from portable import interpreter, ir
 from portable.ir.dtype_names import ELEMENTS
 from portable.targets import features
 from portable.targets.families.jaxlib import lapack_probes
 from portable.targets.survey import probes
 from portable.targets.traits import Traits
+from portable.vhlo import history
 
-# These need a peer, or are what no compiler takes. Each custom call has a key of its own.
-NEVER_TRIED = "infeed outfeed send recv custom_call unrealized_conversion_cast"
+# These need a peer. Each custom call has a key of its own.
+NEVER_TRIED = {f"stablehlo.{name}" for name in ("infeed", "outfeed", "send", "recv", "custom_call")}
 
 
 def test_every_op_and_element_type_has_a_probe():
     programs = [probe.program for probe in probes.common() if probe.source]
     tried = {f.name for program in programs for f in features.of_program(program, Traits())}
-    ops = {name for name in opset.OPS if name.partition(".")[2] not in NEVER_TRIED.split()}
-    ops = {name for name in ops if name.partition(".")[0] in ("stablehlo", "func", "builtin")}
+    ops = set(history.LINEAGES) - NEVER_TRIED
     types = {str(element) for element in ELEMENTS.values() if element is not ir.INDEX}
     assert (ops | types) - tried == set()
 
