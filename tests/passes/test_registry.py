@@ -40,3 +40,23 @@ print(*{"numpy", "portable.interpreter", "portable.passes.chlo"} & {*sys.modules
         [sys.executable, "-c", script, MLP, SYMBOLIC], capture_output=True, check=True
     )
     assert done.stdout.strip() == b""
+
+
+def test_a_pass_does_the_same_whatever_was_read_before():
+    script = """
+import sys, portable
+for text in sys.argv[1:]:
+    module = portable.run_passes(text, "stablehlo-aggressive-simplification")
+print(module)
+"""
+    chlo = """func.func @main(%x: tensor<3xf32>) -> tensor<3xf32> {
+      %two = stablehlo.constant dense<2.0> : tensor<f32>
+      %y = chlo.broadcast_add %two, %x : (tensor<f32>, tensor<3xf32>) -> tensor<3xf32>
+      return %y : tensor<3xf32>
+    }"""
+    alone, later = (
+        subprocess.check_output([sys.executable, "-c", script, *texts], text=True)
+        for texts in ([chlo], [SYMBOLIC, chlo])
+    )
+    assert "broadcast_add %arg0" in later
+    assert alone == later

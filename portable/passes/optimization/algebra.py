@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 from portable import ir, opset
+from portable.opset.dialects import chlo  # noqa: F401 - it declares commutative ops too
 from portable.passes import matching
 from portable.passes.matching import made_by
 from portable.passes.optimization.folding import Folder
