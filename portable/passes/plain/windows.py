@@ -59,7 +59,7 @@ def channels_last(b: Builder, op: ir.Op) -> ir.Value | None:
     x, start = tensors(b, *op.operands)
     type = ir.TensorType([op.shape[axis] for axis in order], op.element)
     operands = x.transpose(*order).value, start.value
-    (pooled,) = b.restate(op, *operands, types=[type], padding=None, **moved)
+    (pooled,) = b.restate(op, *operands, types=[type], regions=None, padding=None, **moved)
     return Tensor(b, pooled).transpose(0, 3, 1, 2).value
 
 
