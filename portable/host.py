@@ -18,25 +18,36 @@ HEADROOM = 4000
 
 
 def step(function: Callable[P, T]) -> Callable[P, T]:
-    """For a function that only computes: it waits on no stream, and calls none of the host's code.
-
-    The cyclic collector would scan its new objects many times over, and find nothing. So it pauses
-    while the step runs, unless another thread could notice.
-    """
+    """For a function that only computes: it waits on no stream, and runs no code of the host."""
     deep = nesting(function)
 
     @functools.wraps(function)
     def run(*arguments: P.args, **keywords: P.kwargs) -> T:
-        threading = sys.modules.get("threading")
-        if not gc.isenabled() or (threading and threading.active_count() > 1):
+        with Pause():
             return deep(*arguments, **keywords)
-        gc.disable()
-        try:
-            return deep(*arguments, **keywords)
-        finally:
-            gc.enable()
 
     return run
+
+
+class Pause:
+    """Pauses the cyclic collector, unless another thread could notice.
+
+    It would scan a step's new objects many times over, and find nothing. Around several steps, it
+    is also spared the objects that one hands to the next.
+    """
+
+    def __init__(self, only_computes: bool = True) -> None:
+        threading = sys.modules.get("threading")
+        is_alone = not threading or threading.active_count() == 1
+        self._pauses = only_computes and is_alone and gc.isenabled()
+
+    def __enter__(self) -> None:
+        if self._pauses:
+            gc.disable()
+
+    def __exit__(self, *_: object) -> None:
+        if self._pauses:
+            gc.enable()
 
 
 def nesting(function: Callable[P, T]) -> Callable[P, T]:

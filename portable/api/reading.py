@@ -4,7 +4,7 @@ import os
 import re
 from typing import Any, TypeAlias, cast, overload
 
-from portable import ir, models, storage, versions, vhlo
+from portable import host, ir, models, storage, versions, vhlo
 from portable.api import exports
 from portable.api.module import Module
 from portable.errors import PortableError, naming
@@ -28,11 +28,14 @@ def read_program(source: Source, name: str | None = None) -> ir.Program:
     return stored.program
 
 
-def read_artifact(source: Source, name: str | None = None) -> models.Model:
-    data = models.fetch(source)
-    found = models.identify(data, source, name)
+def read_artifact(source: Source) -> models.Model:
+    return _artifact_in(models.identify(models.fetch(source), source))
+
+
+def _artifact_in(found: models.Found) -> models.Model:
     if found.format != "text":
         return found.read()
+    data = found.content
     assert isinstance(data, memoryview)
     if len(data) < 4:  # An artifact's first bytes may pass for text.
         raise detection.cut_short(data)
@@ -121,8 +124,10 @@ def load(source: Source) -> Module:
     """
     with naming(storage.name_of(source)):
         found = models.identify(models.fetch(source), source)
-        model = found._replace(content=storage.detached(found.content)).read()
-        _ = model.program  # The others wait until they are used.
+        found = found._replace(content=storage.detached(found.content))
+        with host.Pause(found.is_file):
+            model = found.read()
+            _ = model.program  # The others wait until they are used.
         return Module(model)
 
 
@@ -140,17 +145,14 @@ def deserialize_portable_artifact(  # type: ignore[misc]
         context, artifact = None, context
     if isinstance(artifact, str) and storage.is_program_text(artifact):
         raise _text_is_no_artifact()
-    name = storage.name_of(artifact)
-    with naming(name):
-        return _deliver(read_artifact(artifact).program, context, debug_info)
+    with naming(storage.name_of(artifact)):
+        if context is not None:
+            from portable.api import bindings
 
-
-def _deliver(program: ir.Program, context: Any, debug_info: bool) -> Any:
-    if context is None:
-        return text.print_program(program, debug_info=debug_info)
-    from portable.api import bindings
-
-    return bindings.to_module(context, program)
+            return bindings.to_module(context, read_artifact(artifact).program)
+        found = models.identify(models.fetch(artifact), artifact)
+        with host.Pause(found.is_file):
+            return text.print_program(_artifact_in(found).program, debug_info=debug_info)
 
 
 def get_current_version() -> str:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from portable import models, storage
+from portable import host, models, storage
 from portable.api import formats, options, pipeline, reading
 from portable.api.reading import ModuleLike
 from portable.errors import naming
@@ -49,7 +49,7 @@ def serialize_portable_artifact(
         output_names=output_names,
     )
     how.output.checked(formats.BINARY_FILES)
-    with naming():
+    with naming(), host.Pause(isinstance(module, str | bytes)):
         return b"".join(pipeline.artifact(reading.model_of(module), how))
 
 

@@ -24,6 +24,11 @@ class Found(NamedTuple):
     name: str = ""
     place: str = ""
 
+    @property
+    def is_file(self) -> bool:
+        """Whether all of it has been fetched. A folder's files are fetched as they are needed."""
+        return isinstance(self.content, memoryview)
+
     def read(self) -> Model:
         progress.report("reading")
         return _read(self)._replace(format=self.format, place=self.place)

@@ -47,6 +47,22 @@ def test_the_collector_pauses_only_where_no_other_thread_can_notice(monkeypatch,
     assert gc.isenabled()
 
 
+@pytest.mark.parametrize(
+    "call",
+    [
+        portable.load,
+        portable.deserialize_portable_artifact,
+        lambda _: portable.serialize_portable_artifact(MLP, "current"),
+    ],
+)
+def test_the_collector_stays_paused_between_the_steps_of_one_call(monkeypatch, call):
+    artifact, resumed, enable = portable.serialize_portable_artifact(MLP, "current"), [], gc.enable
+    monkeypatch.setattr(threading, "active_count", lambda: 1)
+    monkeypatch.setattr(gc, "enable", lambda: resumed.append(enable()))
+    call(artifact)
+    assert len(resumed) == 1 and gc.isenabled()
+
+
 @pytest.mark.parametrize("chosen", [None, 20_000])
 def test_a_deep_step_gets_frames_and_gives_them_back(chosen):
     before = sys.getrecursionlimit()
