@@ -34,6 +34,7 @@ def failure(session, file, arrays):
     job = Job(action, {"path": str(file), **keywords}, is_fresh, _SECONDS)
     answer = session.ask(job, identity=_digest(file) + Job(action, keywords).line())
     if not answer:
+        session.close()  # jaxlib 0.7.2 can damage its heap while it refuses a file.
         return answer.reason
     if len(answer.value) != len(wanted):
         return f"there are {len(answer.value)} results, and not {len(wanted)}"
