@@ -65,11 +65,11 @@ def pivoted_qr(a: Tensor, is_fixed: Tensor) -> tuple[Tensor, Tensor, Tensor]:
 
 def form_q(a: Tensor, taus: Tensor) -> Tensor:
     """Multiply the stored reflections into as many columns of Q as `a` has."""
-    k = taus.shape[-1]
+    k, taus = taus.shape[-1], taus[..., None, :]
 
     def step(count: Tensor, q: Tensor) -> list[Tensor]:
         j = k - 1 - count
-        reflected = _reflect(a[..., Span(j, 1)], j, taus[..., j, None, None], q)
+        reflected = _reflect(a[..., Span(j, 1)], j, taus[..., Span(j, 1)], q)
         return [where(columns(q) >= j, reflected, q)]
 
     return fori(k, step, identity(a, *a.shape[-2:]))[0]
@@ -79,11 +79,11 @@ def apply_q(a: Tensor, taus: Tensor, b: Tensor, left: bool, adjoint: bool) -> Te
     """Multiply `b` by the Q of the stored reflections, or by its adjoint."""
     if not left:
         return apply_q(a, taus, b.H, True, not adjoint).H
-    k = taus.shape[-1]
+    k, taus = taus.shape[-1], taus[..., None, :]
 
     def step(count: Tensor, b: Tensor) -> list[Tensor]:
         j = count if adjoint else k - 1 - count
-        tau = taus[..., j, None, None]
+        tau = taus[..., Span(j, 1)]
         return [_reflect(a[..., Span(j, 1)], j, tau.conj() if adjoint else tau, b)]
 
     return fori(k, step, b)[0]

@@ -100,7 +100,8 @@ def _whole_spectrum(half: _Parts, length: int) -> _Parts:
     missing = length - half.length
     if missing == 0:
         return half
-    other = _Parts(*[part[..., 1 : missing + 1][..., ::-1] for part in half]).conjugate()
+    # Some releases of IREE get the reverse of a slice wrong, but not a slice of the reverse.
+    other = _Parts(*[part[..., ::-1][..., -missing - 1 : -1] for part in half]).conjugate()
     return _Parts(*[concatenate(pair, -1) for pair in zip(half, other)])
 
 

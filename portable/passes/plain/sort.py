@@ -1,10 +1,13 @@
-"""A stable sort, for a compiler whose sort is not."""
+"""Plain sorts, for a compiler that lacks a stable one or the search for the largest elements."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
 from portable import ir
+from portable.opset import library_calls
+from portable.passes import shapes
+from portable.passes.call_graph import callees
 from portable.passes.expansion.step import step
 from portable.passes.rules import Builder
 from portable.passes.tensor import Tensor, iota, tensors
@@ -28,3 +31,22 @@ def without_ties(b: Builder, op: ir.Op) -> Sequence[ir.Value] | None:
     types = [*op.form.result_types, places.value.type]
     ordered = b.restate(op, *op.operands, places.value, types=types, regions=[body], is_stable=None)
     return ordered[:-1]
+
+
+@step("custom_call", "a sort, which is exact")
+def exact_top_k(b: Builder, op: ir.Op) -> Sequence[ir.Value] | None:
+    """The operands are inputs and as many initial values, which an exact search does not need."""
+    inputs, names = op.operands[: len(op.results)], list(callees(op.form))
+    axis = library_calls.options(op.form).integer("reduction_dim")
+    count = op.form.result().shape[axis]
+    if len(names) != 1 or count == ir.DYNAMIC:
+        return None
+
+    def goes_first(*values: ir.Value) -> Sequence[ir.Value]:
+        truth = ir.TensorType((), ir.I1)
+        return b.ops("func.call", *values, types=[truth], callee=ir.SymbolAttr(names[0]))
+
+    scalars = [ir.TensorType((), x.element) for x in inputs for _ in range(2)]
+    comparator = b.body(scalars, goes_first)
+    ordered = b.ops("sort", *inputs, regions=[comparator], dimension=axis, is_stable=True)
+    return [shapes.window(b, x, axis, 0, count) for x in ordered]

@@ -50,7 +50,9 @@ class Probe:
 
     @cached
     def program(self) -> ir.Program:
-        program = text.parse(self.source, "probe").without_locations()
+        program = text.parse(self.source, "probe")
+        if "loc(" not in self.source:
+            program = program.without_locations()
         if not _is_symbolic(program):
             return program
         root = program.root  # TensorFlow refines shapes only where the module asks for it.

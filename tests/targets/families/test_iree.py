@@ -17,6 +17,8 @@ WITHOUT_REMEDY = (
     "platform index",
     "type:f64",
     "program:repeated_symbolic_loop_state dynamic",
+    "program:lookup_in_symbolic_slice dynamic",
+    "program:update_of_symbolic_slice dynamic",
     "op:stablehlo.scatter+several_operands",
     "op:stablehlo.sort+several_operands_along_a_symbolic_axis dynamic",
     "op:stablehlo.convolution+groups_of_symbolic_shapes dynamic",
@@ -143,3 +145,76 @@ def test_a_constant_in_f64_that_is_only_narrowed_is_no_blocker():
     }"""
     (y,) = portable.interpret(converted(source, "iree"), [np.zeros(1, "f4")])
     assert y == np.float32(0.1)
+
+
+def test_a_test_for_whole_numbers_keeps_its_answer_at_the_edges():
+    source = PROBES["program:test_for_whole_number"].source
+    assert [problem for _, problem in problems(source, "iree==3.14")] == ["uncompiled"]
+    assert problems(source.replace("EQ, %y, %0", "LE, %y, %0").replace("NE,", "GT,"), "iree") == []
+    module = converted(source, "iree==3.14")
+    for values in ([np.nan, np.inf, -np.inf, -0.0], [-1.5, -2, 2.0**31, 1e-30]):
+        y = np.float32(values)
+        is_whole = np.floor(y) == y
+        np.testing.assert_array_equal(portable.interpret(module, [y]), [is_whole, ~is_whole])
+
+
+@pytest.mark.parametrize("direction", ["EQ", "NE", "LT", "LE", "GT", "GE"])
+def test_a_comparison_with_itself_becomes_its_result(direction):
+    probe = PROBES["program:symbolic_comparison_with_itself dynamic"]
+    source = probe.source.replace("EQ", direction)
+    module, inputs = converted(source, "iree==3.14"), list(probe.inputs)
+    assert "compare" not in str(module)
+    expected = portable.interpret(portable.parse_module(source), inputs)
+    np.testing.assert_array_equal(portable.interpret(module, inputs), expected)
+
+
+def test_a_location_loses_only_its_empty_name():
+    source = PROBES["program:location_with_empty_name"].source
+    assert problems(source, "iree==3.7") == [("a source location with an empty name", "uncompiled")]
+    assert problems(source.replace('""', '"f"'), "iree==3.7") == []
+    with pytest.warns(portable.PortableWarning, match="empty name"):
+        data = portable.serialize_portable_artifact(
+            source, "iree==3.7", format="bytecode", expand=True
+        )
+    text = portable.deserialize_portable_artifact(data, debug_info=True)
+    assert '"model.py":1:2' in text and 'loc("")' not in text
+
+
+def test_the_reverse_of_a_symbolic_slice_needs_static_shapes():
+    (blocker,) = check(stored("program:lookup_in_symbolic_slice dynamic"), "iree==3.7").blockers
+    assert blocker.problem == "wrong" and "portable refine" in blocker.way_out
+
+
+def test_an_inverse_fft_keeps_its_symbolic_batch():
+    source = """func.func @main(%x: tensor<?x4xcomplex<f32>>) -> tensor<?x6xf32> {
+      %0 = stablehlo.fft %x, type = IRFFT, length = [6]
+        : (tensor<?x4xcomplex<f32>>) -> tensor<?x6xf32>
+      return %0 : tensor<?x6xf32>
+    }"""
+    x = np.fft.rfft(np.arange(18.0).reshape(3, 6) ** 0.5).astype("c8")
+    (y,) = portable.interpret(converted(source, "iree==3.7"), [x])
+    np.testing.assert_allclose(y, np.fft.irfft(x), atol=1e-5)
+
+
+def test_a_token_that_orders_nothing_is_dropped():
+    source = """func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {
+      %token = stablehlo.create_token : !stablehlo.token
+      %0 = call @f(%token, %x) : (!stablehlo.token, tensor<4xf32>) -> tensor<4xf32>
+      return %0 : tensor<4xf32>
+    }
+    func.func private @f(%token: !stablehlo.token, %x: tensor<4xf32>) -> tensor<4xf32> {
+      return %x : tensor<4xf32>
+    }"""
+    assert "token" not in str(converted(source, "iree"))
+
+
+@pytest.mark.parametrize("name", ["approx_max_k", "approx_min_k"])
+@pytest.mark.parametrize("axis", [0, 1])
+def test_an_approximate_search_becomes_a_sort(name, axis):
+    import jax
+
+    search = jax.jit(lambda x: getattr(jax.lax, name)(x, 2, reduction_dimension=axis))
+    x = np.random.default_rng(0).normal(size=(5, 7)).astype("f4")
+    module = converted(search.lower(x).as_text(), "iree==3.7")
+    assert "ApproxTopK" not in str(module)
+    np.testing.assert_array_equal(portable.interpret(module, [x]), search(x))

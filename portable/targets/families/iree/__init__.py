@@ -19,6 +19,8 @@ _DYNAMIC_CALLS = ("reduce_window", "top_k", "approx_top_k", "rng_bit_generator")
 _SYMBOLIC_FEATURES = (
     features.REPEATED_STATE,
     features.INDIRECT_SIZE,
+    features.SYMBOLIC_LOOKUP,
+    features.SYMBOLIC_UPDATE,
     *[Feature("op", name, SYMBOLIC) for name in opset.OPS],
     Feature("op", "stablehlo.reduce_window", "symbolic_shapes_beyond_pooling"),
     Feature("op", "stablehlo.sort", "several_operands_along_a_symbolic_axis"),

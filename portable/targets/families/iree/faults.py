@@ -1,4 +1,4 @@
-"""The operands that some release of IREE fails on, unless they lie behind a barrier."""
+"""The operands that some release of IREE fails on when it sees where they come from."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from portable import ir
-from portable.passes.plain import constants, loop_results
+from portable.passes.plain import comparisons, constants, loop_results
 from portable.passes.plain.barriers import Fault, Places, fusion
 from portable.targets.families.iree import features
 
@@ -43,6 +43,10 @@ def _is_slice_with_gaps(form: ir.Form) -> bool:
     sizes, strides = form.result().shape, form.integers("strides", ())
     first = next((axis for axis, size in enumerate(sizes) if size > 1), len(sizes))
     return sizes[first + 1 :] != form.operand().shape[first + 1 :] or max(strides, default=1) > 1
+
+
+def _is_symbolic_slice(form: ir.Form) -> bool:
+    return form.name == "stablehlo.real_dynamic_slice"
 
 
 def _widens_unsigned(form: ir.Form) -> bool:
@@ -131,7 +135,7 @@ def _loops(forms: Sequence[ir.Form]) -> list[ir.Form]:
 
 
 # The local ones come last, since the remedies of the others inline.
-FAULTS = {
+MENDED_BY_BARRIERS = {
     features.CONSTANT_LOOP: Fault(_loops, constants.loops),
     features.UNUSED_RESULT: Fault(_loops, loop_results.conditions_with_gaps),
     features.SMALL_CHAIN: fusion(_is_small_product, _factors),
@@ -145,4 +149,11 @@ FAULTS = {
     features.COMPLEX_CONSTANT: _of_constant(_parts_of_complex),
     features.UNSIGNED_FACTOR: fusion(_widens_unsigned, _factors_or_integer_filters, is_local=True),
     features.BOOLEAN_FACTOR: fusion(_converts_booleans, _factors_beside_a_vector, is_local=True),
+}
+# No barrier of symbolic shape compiles, so these need other rewrites or have none.
+FAULTS = MENDED_BY_BARRIERS | {
+    features.WHOLE_NUMBER: Fault(comparisons.beside_roundings, comparisons.tests_for_whole_numbers),
+    features.FOREGONE: Fault(comparisons.of_symbolic_integers, comparisons.foregone),
+    features.SYMBOLIC_LOOKUP: fusion(_is_symbolic_slice, _looked_up),
+    features.SYMBOLIC_UPDATE: fusion(_is_symbolic_slice, _updated),
 }

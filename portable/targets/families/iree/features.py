@@ -23,6 +23,11 @@ REPEATED_STATE = Feature("program", "repeated_symbolic_loop_state")
 INDIRECT_SIZE = Feature("program", "indirect_symbolic_shape")
 UNUSED_ARGUMENT = Feature("program", "unused_argument")
 NEGATIVE_BASE = Feature("program", "power_of_negative_base")
+WHOLE_NUMBER = Feature("program", "test_for_whole_number")
+FOREGONE = Feature("program", "symbolic_comparison_with_itself")
+SYMBOLIC_LOOKUP = Feature("program", "lookup_in_symbolic_slice")
+SYMBOLIC_UPDATE = Feature("program", "update_of_symbolic_slice")
+EMPTY_NAME = Feature("program", "location_with_empty_name")
 EQUAL_FLOATS = Feature("op", "stablehlo.sort", "equal_floats")
 
 PHRASES = {
@@ -47,5 +52,10 @@ PHRASES = {
     INDIRECT_SIZE: "a symbolic shape that is sliced, converted or rearranged",
     UNUSED_ARGUMENT: "an unused argument",
     NEGATIVE_BASE: "a power of a negative number",
+    WHOLE_NUMBER: "a test whether a number equals its floor or its ceiling",
+    FOREGONE: "a comparison of integers of symbolic shape with themselves",
+    SYMBOLIC_LOOKUP: "a gather or a reverse of a slice of symbolic shape",
+    SYMBOLIC_UPDATE: "a scatter or a sort of a slice of symbolic shape",
+    EMPTY_NAME: "a source location with an empty name",
     EQUAL_FLOATS: "a stable sort with equal floats",
 }

@@ -5,6 +5,7 @@ from __future__ import annotations
 from portable import ir
 from portable.ir.entry import entry_of
 from portable.models.interface import index_position
+from portable.passes.expansion import locations
 from portable.passes.plain import arguments, bounds, elements, elementwise, loops
 from portable.targets.families.iree import features
 from portable.targets.families.iree.faults import FAULTS
@@ -27,6 +28,8 @@ def of_program(program: ir.Program) -> dict[Feature, list[ir.Form]]:
     ops = [op for op in program.root.walk() if op.name in _ASKED]
     for feature, is_in in _OF_OPS.items():
         found[feature] = [op.form for op in ops if is_in(op)]
+    if locations.has_empty_names(program):
+        found[features.EMPTY_NAME] = [program.form(0)]
     entry = entry_of(program)
     if entry and index_position(program) is not None:
         found[features.PLATFORM_INDEX] = [entry]

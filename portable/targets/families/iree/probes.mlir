@@ -385,3 +385,39 @@ return %2 : !V
 %7 = stablehlo.add %6, %t : !T
 %8 = stablehlo.negate %m : !M
 return %7, %8 : !T, !M
+// program:test_for_whole_number
+%0 = stablehlo.floor %y : !V
+%1 = stablehlo.compare EQ, %y, %0 : (!V, !V) -> !P
+%2 = stablehlo.ceil %y : !V
+%3 = stablehlo.compare NE, %2, %y : (!V, !V) -> !P
+return %1, %3 : !P, !P
+// program:symbolic_comparison_with_itself dynamic
+%0 = stablehlo.compare EQ, %i, %i, SIGNED : (!I, !I) -> !P
+return %0 : !P
+// program:location_with_empty_name
+%0 = stablehlo.negate %x : !V loc(callsite("" at "model.py":1:2))
+return %0 : !V
+// program:lookup_in_symbolic_slice dynamic
+%size = stablehlo.get_dimension_size %m, dim = 0 : (!M) -> !N
+%rows = stablehlo.reshape %size : (!N) -> tensor<1xi32>
+%three = stablehlo.constant dense<3> : tensor<1xi32>
+%limits = stablehlo.concatenate %rows, %three, dim = 0 : (tensor<1xi32>, tensor<1xi32>) -> tensor<2xi32>
+%starts = stablehlo.constant dense<[0, 1]> : tensor<2xi32>
+%ones = stablehlo.constant dense<1> : tensor<2xi32>
+%0 = stablehlo.real_dynamic_slice %m, %starts, %limits, %ones : (!M, tensor<2xi32>, tensor<2xi32>, tensor<2xi32>) -> tensor<4x2xf32>
+%1 = stablehlo.reverse %0, dims = [1] : tensor<4x2xf32>
+return %1 : tensor<4x2xf32>
+// program:update_of_symbolic_slice dynamic
+%size = stablehlo.get_dimension_size %m, dim = 0 : (!M) -> !N
+%rows = stablehlo.reshape %size : (!N) -> tensor<1xi32>
+%three = stablehlo.constant dense<3> : tensor<1xi32>
+%limits = stablehlo.concatenate %rows, %three, dim = 0 : (tensor<1xi32>, tensor<1xi32>) -> tensor<2xi32>
+%starts = stablehlo.constant dense<[0, 1]> : tensor<2xi32>
+%ones = stablehlo.constant dense<1> : tensor<2xi32>
+%0 = stablehlo.real_dynamic_slice %m, %starts, %limits, %ones : (!M, tensor<2xi32>, tensor<2xi32>, tensor<2xi32>) -> tensor<4x2xf32>
+%1 = "stablehlo.sort"(%0) ({
+^bb0(%a: !S, %b: !S):
+  %less = stablehlo.compare LT, %a, %b : (!S, !S) -> tensor<i1>
+  stablehlo.return %less : tensor<i1>
+}) {dimension = 1} : (tensor<4x2xf32>) -> tensor<4x2xf32>
+return %1 : tensor<4x2xf32>

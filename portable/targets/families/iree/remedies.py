@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from portable import ir
 from portable.models.interface import needs_refining
+from portable.passes import pipeline
+from portable.passes.expansion import locations
 from portable.passes.expansion.step import Step
 from portable.passes.legalize import deprecated
 from portable.passes.plain import (
     arguments,
+    comparisons,
     elements,
     elementwise,
     fft,
@@ -19,8 +22,9 @@ from portable.passes.plain import (
     sort,
     windows,
 )
+from portable.passes.plain.barriers import compiled
 from portable.targets.families.iree import features
-from portable.targets.families.iree.faults import FAULTS
+from portable.targets.families.iree.faults import MENDED_BY_BARRIERS
 from portable.targets.features import Feature
 from portable.targets.remedy import Remedy, Whole
 
@@ -37,6 +41,15 @@ def _with_integer_sizes(program: ir.Program) -> ir.Program:
     return refinable(program) if needs_refining(program) else program
 
 
+def _without_empty_names(program: ir.Program) -> ir.Program:
+    return pipeline.finish(locations.without_empty_names(program))
+
+
+def _without_idle_tokens(program: ir.Program) -> ir.Program:
+    """A token that is only handed through calls has no use once they are inlined."""
+    return pipeline.finish(compiled(program))
+
+
 _F64 = Feature("type", "f64")
 _SCATTERS = [Feature("op", "stablehlo.scatter"), features.LOOSE_SCATTER]
 _ROWS = Whole(scatter.in_bounds, "each scatter", "one of rows that stays in bounds")
@@ -46,6 +59,10 @@ _SIGNS = Whole(elementwise.powers_of_magnitudes, "a power", "that of the magnitu
 _USES = Whole(arguments.all_used, "an unused argument", "one that seems to be used", "after")
 _INTEGERS = Whole(_with_integer_sizes, "the arithmetic on sizes", "integer arithmetic")
 _NARROW = Whole(elementwise.with_narrow_constants, "a constant in f64", "one in f32", "after")
+_ORDER = Whole(comparisons.by_order, "a test for a whole number", "one of order", "after")
+_DECIDED = Whole(comparisons.decided, "a comparison with itself", "its result", "after")
+_NAMES = Whole(_without_empty_names, "a location with an empty name", "one without", "after")
+_TOKENS = Whole(_without_idle_tokens, "a token that orders nothing", "nothing")
 _APART = "the same, with a barrier"
 
 REMEDIES = (
@@ -55,9 +72,14 @@ REMEDIES = (
     Remedy([features.LOOSE_GATHER], whole=_CLAMPS),
     Remedy([features.SHARED_STATE], whole=_COPIES),
     Remedy([features.NEGATIVE_BASE], whole=_SIGNS),
+    Remedy([features.WHOLE_NUMBER], whole=_ORDER),
+    Remedy([features.FOREGONE], whole=_DECIDED),
+    Remedy([features.EMPTY_NAME], whole=_NAMES),
+    Remedy([Feature("op", "stablehlo.create_token")], whole=_TOKENS),
+    Remedy([Feature("call", "ApproxTopK")], [sort.exact_top_k]),
     *[
         Remedy([feature], whole=Whole(fault.separated, features.PHRASES[feature], _APART, "after"))
-        for feature, fault in FAULTS.items()
+        for feature, fault in MENDED_BY_BARRIERS.items()
     ],
     Remedy([features.UNUSED_ARGUMENT], whole=_USES),
     _for_ops("reverse+unsigned_integers", elementwise.reverse_signed),
