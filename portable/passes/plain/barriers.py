@@ -9,7 +9,9 @@ from weakref import WeakKeyDictionary
 
 from portable import ir
 from portable.passes import matching, pipeline
+from portable.passes.partitioning.stripping import edited
 from portable.passes.rules import Builder, Rules
+from portable.passes.shardings import HLO
 
 Places: TypeAlias = Iterable[tuple[ir.Op, int]]
 """Each is an op, and the position of one of its operands."""
@@ -21,8 +23,16 @@ _compiled: WeakKeyDictionary[ir.Program, ir.Op] = WeakKeyDictionary()
 def compiled(program: ir.Program) -> ir.Op:
     """Inline and merge as a compiler does, which shows what follows what. It is done once."""
     if program not in _compiled:
-        _compiled[program] = pipeline.run(program, "inline{default-pipeline=cse}").root
+        # The inliner would keep a signature's shardings as calls, and this compiler ignores them.
+        forms = [_unsharded(form) if form.name == "func.func" else form for form in program.forms]
+        is_same = forms == list(program.forms)
+        source = program if is_same else pipeline.finish(program.with_forms(forms).root)
+        _compiled[program] = pipeline.run(source, "inline{default-pipeline=cse}").root
     return _compiled[program]
+
+
+def _unsharded(function: ir.Form) -> ir.Form:
+    return edited(function, lambda entries: entries.updated({HLO: None}))
 
 
 class Fault(NamedTuple):

@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 
 from portable import ir
 from portable.passes import matching, pipeline
-from portable.passes.plain.barriers import bulk, compiled
+from portable.passes.plain.barriers import Places, bulk, compiled
+from portable.passes.plain.elements import Grid
 from portable.passes.rules import Builder, Rules
 from portable.passes.tensor import Tensor, full, where
 
@@ -31,6 +32,27 @@ def has_symbolic_twins(op: ir.Op) -> bool:
     body = op.regions[1]
     changed = Counter(old.type for old, new in zip(body.arguments, body.returned) if old is not new)
     return any(count > 1 and not matching.is_static(type) for type, count in changed.items())
+
+
+def reading_symbolic_slices(module: ir.Op) -> Places:
+    """Find the loops with symbolic state that read what was cut from a symbolic array before."""
+    cut: set[ir.Value] = set()
+    for op in module.walk():
+        if op.name == _WHILE:
+            body = op.regions[1]
+            states = list(zip(op.operands, body.arguments, body.returned))
+            read = [start for start, old, new in states if old is new]
+            read += [value for inner in op.walk() if inner is not op for value in inner.operands]
+            changed = [old for _, old, new in states if old is not new]
+            if not cut.isdisjoint(read) and not all(matching.is_static(x.type) for x in changed):
+                yield op, 0
+        if _cuts(op.form) or not cut.isdisjoint(op.operands):
+            cut.update(result for result in op.results if not matching.is_static(result.type))
+
+
+def _cuts(form: ir.Form) -> bool:
+    is_gather = form.name == "stablehlo.gather"
+    return Grid.has_made(form) if is_gather else form.name == "stablehlo.real_dynamic_slice"
 
 
 def with_own_state(program: ir.Program) -> ir.Program:

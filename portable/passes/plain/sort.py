@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from portable import ir
 from portable.opset import library_calls
-from portable.passes import shapes
+from portable.passes import matching, shapes
 from portable.passes.call_graph import callees
 from portable.passes.expansion.step import step
 from portable.passes.rules import Builder
@@ -17,20 +17,36 @@ from portable.passes.tensor import Tensor, iota, tensors
 def without_ties(b: Builder, op: ir.Op) -> Sequence[ir.Value] | None:
     if not op.form.flag("is_stable"):
         return None
-    (comparator,) = op.regions
-    places = iota(b, Tensor(b, op.operands[0]).shape, op.form.integer("dimension", -1))
+    (comparator,), count = op.regions, len(op.operands)
+    operands, axis = (
+        list(op.operands),
+        op.form.integer("dimension", -1) % op.operands[0].tensor.rank,
+    )
+    # An argsort has the positions among its operands already.
+    place = next((n for n, x in enumerate(operands) if _are_positions(x, axis)), count)
+    if place == count:
+        operands.append(iota(b, Tensor(b, operands[0]).shape, axis).value)
 
     def goes_first(*values: ir.Value) -> list[ir.Value]:
-        pairs, (left, right) = values[:-2], tensors(b, *values[-2:])
+        pairs, (left, right) = values[: 2 * count], tensors(b, *values[2 * place :][:2])
         exchanged = [value for pair in zip(pairs[1::2], pairs[::2]) for value in pair]
         (is_before,) = tensors(b, *b.inline(comparator, pairs))
         (is_after,) = tensors(b, *b.inline(comparator, exchanged))
         return [(is_before | (~is_after & (left < right))).value]
 
-    body = b.body([*comparator.argument_types, *[ir.TensorType((), ir.I32)] * 2], goes_first)
-    types = [*op.form.result_types, places.value.type]
-    ordered = b.restate(op, *op.operands, places.value, types=types, regions=[body], is_stable=None)
-    return ordered[:-1]
+    body = b.body(_pairs_of_scalars(operands), goes_first)
+    types = [*op.form.result_types, *[x.type for x in operands[count:]]]
+    return b.restate(op, *operands, types=types, regions=[body], is_stable=None)[:count]
+
+
+def _are_positions(x: ir.Value, axis: int) -> bool:
+    counting = matching.made_by(x, "iota") or matching.made_by(x, "dynamic_iota")
+    is_wide = x.element in (ir.I32, ir.I64)
+    return is_wide and counting is not None and counting.form.integer("iota_dimension") == axis
+
+
+def _pairs_of_scalars(operands: Sequence[ir.Value]) -> list[ir.TensorType]:
+    return [ir.TensorType((), x.element) for x in operands for _ in range(2)]
 
 
 @step("custom_call", "a sort, which is exact")
@@ -46,7 +62,6 @@ def exact_top_k(b: Builder, op: ir.Op) -> Sequence[ir.Value] | None:
         truth = ir.TensorType((), ir.I1)
         return b.ops("func.call", *values, types=[truth], callee=ir.SymbolAttr(names[0]))
 
-    scalars = [ir.TensorType((), x.element) for x in inputs for _ in range(2)]
-    comparator = b.body(scalars, goes_first)
+    comparator = b.body(_pairs_of_scalars(inputs), goes_first)
     ordered = b.ops("sort", *inputs, regions=[comparator], dimension=axis, is_stable=True)
     return [shapes.window(b, x, axis, 0, count) for x in ordered]

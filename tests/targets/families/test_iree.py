@@ -17,6 +17,7 @@ WITHOUT_REMEDY = (
     "platform index",
     "type:f64",
     "program:repeated_symbolic_loop_state dynamic",
+    "program:symbolic_slice_read_in_loop dynamic",
     "program:lookup_in_symbolic_slice dynamic",
     "program:update_of_symbolic_slice dynamic",
     "op:stablehlo.scatter+several_operands",
@@ -218,3 +219,32 @@ def test_an_approximate_search_becomes_a_sort(name, axis):
     module = converted(search.lower(x).as_text(), "iree==3.7")
     assert "ApproxTopK" not in str(module)
     np.testing.assert_array_equal(portable.interpret(module, [x]), search(x))
+
+
+def test_a_sharding_in_a_signature_does_not_hinder_a_rewrite():
+    source = """func.func @main(%x: tensor<4xf32>) -> tensor<4xi1> {
+      %0 = call @f(%x) : (tensor<4xf32>) -> tensor<4xi1>
+      return %0 : tensor<4xi1>
+    }
+    func.func private @f(%x: tensor<4xf32> {mhlo.sharding = "{replicated}"}) -> tensor<4xi1> {
+      %0 = stablehlo.floor %x : tensor<4xf32>
+      %1 = stablehlo.compare EQ, %0, %x : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xi1>
+      return %1 : tensor<4xi1>
+    }"""
+    assert "Sharding" not in str(converted(source, "iree==3.14"))
+
+
+def test_an_argsort_breaks_ties_by_its_own_positions():
+    import jax
+
+    x = np.float32([[2, 1, 2, 1, 0], [5, 5, 5, 4, 5]])
+    module = converted(jax.jit(jax.numpy.argsort).lower(x).as_text(), "iree==3.7")
+    (sort,) = [op for op in module.walk() if op.name == "stablehlo.sort"]
+    assert len(sort.operands) == 2
+    np.testing.assert_array_equal(portable.interpret(module, [x])[0], np.argsort(x, kind="stable"))
+
+
+def test_a_symbolic_loop_may_read_what_is_no_slice():
+    source = PROBES["program:symbolic_slice_read_in_loop dynamic"].source
+    assert [problem for _, problem in problems(source, "iree==3.14")] == ["wrong"]
+    assert problems(source.replace("add %a, %part", "add %a, %m"), "iree==3.14") == []

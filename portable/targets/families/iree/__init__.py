@@ -19,6 +19,7 @@ _DYNAMIC_CALLS = ("reduce_window", "top_k", "approx_top_k", "rng_bit_generator")
 _SYMBOLIC_FEATURES = (
     features.REPEATED_STATE,
     features.INDIRECT_SIZE,
+    features.SLICE_IN_LOOP,
     features.SYMBOLIC_LOOKUP,
     features.SYMBOLIC_UPDATE,
     *[Feature("op", name, SYMBOLIC) for name in opset.OPS],

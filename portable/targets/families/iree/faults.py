@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from portable import ir
-from portable.passes.plain import comparisons, constants, loop_results
+from portable.passes import matching
+from portable.passes.plain import comparisons, constants, loop_results, loops
 from portable.passes.plain.barriers import Fault, Places, fusion
 from portable.targets.families.iree import features
 
@@ -134,6 +135,10 @@ def _loops(forms: Sequence[ir.Form]) -> list[ir.Form]:
     return [form for form in forms if form.name == "stablehlo.while"]
 
 
+def _symbolic_loops(forms: Sequence[ir.Form]) -> list[ir.Form]:
+    return [form for form in _loops(forms) if not all(map(matching.is_static, form.result_types))]
+
+
 # The local ones come last, since the remedies of the others inline.
 MENDED_BY_BARRIERS = {
     features.CONSTANT_LOOP: Fault(_loops, constants.loops),
@@ -154,6 +159,7 @@ MENDED_BY_BARRIERS = {
 FAULTS = MENDED_BY_BARRIERS | {
     features.WHOLE_NUMBER: Fault(comparisons.beside_roundings, comparisons.tests_for_whole_numbers),
     features.FOREGONE: Fault(comparisons.of_symbolic_integers, comparisons.foregone),
+    features.SLICE_IN_LOOP: Fault(_symbolic_loops, loops.reading_symbolic_slices),
     features.SYMBOLIC_LOOKUP: fusion(_is_symbolic_slice, _looked_up),
     features.SYMBOLIC_UPDATE: fusion(_is_symbolic_slice, _updated),
 }

@@ -27,6 +27,7 @@ WHOLE_NUMBER = Feature("program", "test_for_whole_number")
 FOREGONE = Feature("program", "symbolic_comparison_with_itself")
 SYMBOLIC_LOOKUP = Feature("program", "lookup_in_symbolic_slice")
 SYMBOLIC_UPDATE = Feature("program", "update_of_symbolic_slice")
+SLICE_IN_LOOP = Feature("program", "symbolic_slice_read_in_loop")
 EMPTY_NAME = Feature("program", "location_with_empty_name")
 EQUAL_FLOATS = Feature("op", "stablehlo.sort", "equal_floats")
 
@@ -56,6 +57,7 @@ PHRASES = {
     FOREGONE: "a comparison of integers of symbolic shape with themselves",
     SYMBOLIC_LOOKUP: "a gather or a reverse of a slice of symbolic shape",
     SYMBOLIC_UPDATE: "a scatter or a sort of a slice of symbolic shape",
+    SLICE_IN_LOOP: "a loop over symbolic shapes that reads a slice from before it",
     EMPTY_NAME: "a source location with an empty name",
     EQUAL_FLOATS: "a stable sort with equal floats",
 }

@@ -421,3 +421,24 @@ return %1 : tensor<4x2xf32>
   stablehlo.return %less : tensor<i1>
 }) {dimension = 1} : (tensor<4x2xf32>) -> tensor<4x2xf32>
 return %1 : tensor<4x2xf32>
+// program:symbolic_slice_read_in_loop dynamic
+%size = stablehlo.get_dimension_size %m, dim = 0 : (!M) -> !N
+%rows = stablehlo.reshape %size : (!N) -> tensor<1xi32>
+%three = stablehlo.constant dense<3> : tensor<1xi32>
+%limits = stablehlo.concatenate %rows, %three, dim = 0 : (tensor<1xi32>, tensor<1xi32>) -> tensor<2xi32>
+%zeros = stablehlo.constant dense<0> : tensor<2xi32>
+%ones = stablehlo.constant dense<1> : tensor<2xi32>
+%part = stablehlo.real_dynamic_slice %m, %zeros, %limits, %ones : (!M, tensor<2xi32>, tensor<2xi32>, tensor<2xi32>) -> !M
+%start = stablehlo.dynamic_broadcast_in_dim %s, %limits, dims = [] : (!S, tensor<2xi32>) -> !M
+%first = stablehlo.constant dense<0> : !N
+%0:2 = stablehlo.while(%count = %first, %a = %start) : !N, !M cond {
+  %end = stablehlo.constant dense<3> : !N
+  %more = stablehlo.compare LT, %count, %end : (!N, !N) -> tensor<i1>
+  stablehlo.return %more : tensor<i1>
+} do {
+  %one = stablehlo.constant dense<1> : !N
+  %next = stablehlo.add %count, %one : !N
+  %sum = stablehlo.add %a, %part : !M
+  stablehlo.return %next, %sum : !N, !M
+}
+return %0#1 : !M
