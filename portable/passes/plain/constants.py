@@ -45,3 +45,18 @@ def loops(module: ir.Op) -> Places:
             own.update(x for op in (loop, *ops) for region in op.regions for x in region.arguments)
             if all(value in own or value in known for op in ops for value in op.operands):
                 yield loop, 0
+
+
+def counted_across_loops(module: ir.Op) -> Places:
+    """Find what a loop's body makes of an iota before an inner loop, and uses again after it."""
+    known = known_values(module)
+    for body in (op.regions[1] for op in module.walk() if op.name == "stablehlo.while"):
+        counted: set[ir.Value] = set()
+        earlier: set[ir.Value] = set()
+        for op in body.ops:
+            if op.name == "stablehlo.while":
+                earlier |= counted
+            elif op.name not in _OPAQUE:
+                yield from ((op, n) for n, operand in enumerate(op.operands) if operand in earlier)
+            if op.name == "stablehlo.iota" or not counted.isdisjoint(op.operands):
+                counted.update(known.intersection(op.results))

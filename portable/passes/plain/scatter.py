@@ -19,7 +19,9 @@ def in_bounds(program: ir.Program) -> ir.Program:
     """Rewrite each scatter that is not of rows, or that may be out of bounds."""
     builder = Builder(_RULES)
     builder.may_keep = True
-    return pipeline.finish(builder.run(program.root))
+    # IREE 3.7 loses a constant that it works out for the indices of a scatter in a loop.
+    folded = pipeline.run(program, "stablehlo-aggressive-folder{optimize-float=false}")
+    return pipeline.finish(builder.run(folded.root))
 
 
 @_RULES("scatter")

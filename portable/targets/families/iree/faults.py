@@ -142,6 +142,7 @@ def _symbolic_loops(forms: Sequence[ir.Form]) -> list[ir.Form]:
 # The local ones come last, since the remedies of the others inline.
 MENDED_BY_BARRIERS = {
     features.CONSTANT_LOOP: Fault(_loops, constants.loops),
+    features.SHARED_IOTA: Fault(_loops, constants.counted_across_loops),
     features.UNUSED_RESULT: Fault(_loops, loop_results.conditions_with_gaps),
     features.SMALL_CHAIN: fusion(_is_small_product, _factors),
     features.SLICE_LOOKUP: fusion(_is_slice_with_gaps, _looked_up),

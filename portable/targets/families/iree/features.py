@@ -18,6 +18,7 @@ INNER_FACTOR = Feature("program", "constant_factor_in_control_flow")
 BF16_FACTOR = Feature("program", "constant_factor_in_bf16")
 COMPLEX_CONSTANT = Feature("program", "computed_complex_constant")
 CONSTANT_LOOP = Feature("program", "loop_of_constants")
+SHARED_IOTA = Feature("program", "iota_around_inner_loop")
 UNUSED_RESULT = Feature("program", "unused_result_of_loop")
 REPEATED_STATE = Feature("program", "repeated_symbolic_loop_state")
 INDIRECT_SIZE = Feature("program", "indirect_symbolic_shape")
@@ -48,6 +49,7 @@ PHRASES = {
     BF16_FACTOR: "a product with a small constant in bf16",
     COMPLEX_CONSTANT: "complex numbers that are computed from constants",
     CONSTANT_LOOP: "a loop that depends on no input",
+    SHARED_IOTA: "an iota that a loop uses before and after an inner loop",
     UNUSED_RESULT: "a loop with an unused result",
     REPEATED_STATE: "a loop that changes several arrays of one symbolic shape",
     INDIRECT_SIZE: "a symbolic shape that is sliced, converted or rearranged",

@@ -442,3 +442,44 @@ return %1 : tensor<4x2xf32>
   stablehlo.return %next, %sum : !N, !M
 }
 return %0#1 : !M
+// program:iota_around_inner_loop
+%zero = stablehlo.constant dense<0> : !N
+%four = stablehlo.constant dense<4> : !N
+%none = stablehlo.constant dense<0.0> : !S
+%zeros = stablehlo.constant dense<0.0> : !Q
+%0:2 = stablehlo.while(%left = %four, %a = %q) : !N, !Q cond {
+  %more = stablehlo.compare GT, %left, %zero : (!N, !N) -> tensor<i1>
+  stablehlo.return %more : tensor<i1>
+} do {
+  %places = stablehlo.iota dim = 0 : !I
+  %rows = stablehlo.broadcast_in_dim %places, dims = [0] : (!I) -> tensor<4x4xi32>
+  %columns = stablehlo.broadcast_in_dim %places, dims = [1] : (!I) -> tensor<4x4xi32>
+  %on = stablehlo.compare EQ, %rows, %columns : (tensor<4x4xi32>, tensor<4x4xi32>) -> tensor<4x4xi1>
+  %kept = stablehlo.select %on, %a, %zeros : tensor<4x4xi1>, !Q
+  %diagonal = stablehlo.reduce(%kept init: %none) applies stablehlo.add across dimensions = [1] : (!Q, !S) -> !V
+  %1:2 = stablehlo.while(%count = %zero, %b = %diagonal) : !N, !V cond {
+    %more = stablehlo.compare LT, %count, %four : (!N, !N) -> tensor<i1>
+    stablehlo.return %more : tensor<i1>
+  } do {
+    %own = stablehlo.reshape %places : (!I) -> tensor<4x1xi32>
+    %step = stablehlo.broadcast_in_dim %count, dims = [] : (!N) -> tensor<4x1xi32>
+    %at = stablehlo.concatenate %own, %step, dim = 1 : (tensor<4x1xi32>, tensor<4x1xi32>) -> tensor<4x2xi32>
+    %low = stablehlo.constant dense<0> : !N
+    %high = stablehlo.constant dense<3> : !N
+    %inside = stablehlo.clamp %low, %at, %high : (!N, tensor<4x2xi32>, !N) -> tensor<4x2xi32>
+    %column = "stablehlo.gather"(%a, %inside) {dimension_numbers = #stablehlo.gather<collapsed_slice_dims = [0, 1], start_index_map = [0, 1], index_vector_dim = 1>, slice_sizes = array<i64: 1, 1>} : (!Q, tensor<4x2xi32>) -> !V
+    %sum = stablehlo.add %b, %column : !V
+    %next = stablehlo.add %count, %n : !N
+    stablehlo.return %next, %sum : !N, !V
+  }
+  %spread = stablehlo.broadcast_in_dim %1#1, dims = [0] : (!V) -> !Q
+  %made = stablehlo.subtract %spread, %a : !Q
+  %off = stablehlo.compare NE, %rows, %columns : (tensor<4x4xi32>, tensor<4x4xi32>) -> tensor<4x4xi1>
+  %rest = stablehlo.select %off, %made, %zeros : tensor<4x4xi1>, !Q
+  %total = stablehlo.reduce(%rest init: %none) applies stablehlo.add across dimensions = [0, 1] : (!Q, !S) -> !S
+  %goes_on = stablehlo.compare NE, %total, %none : (!S, !S) -> tensor<i1>
+  %fewer = stablehlo.subtract %left, %n : !N
+  %remaining = stablehlo.select %goes_on, %fewer, %zero : tensor<i1>, !N
+  stablehlo.return %remaining, %made : !N, !Q
+}
+return %0#0, %0#1 : !N, !Q
