@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import itertools
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from portable import ir
-from portable.passes import matching, pipeline
+from portable.passes import matching
 from portable.passes.plain.barriers import Places, bulk, compiled
+from portable.passes.plain.copies import with_copies
 from portable.passes.plain.elements import Grid
-from portable.passes.rules import Builder, Rules
-from portable.passes.tensor import Tensor, full, where
 
 _IN_PLACE = ("stablehlo.dynamic_update_slice", "stablehlo.scatter", "stablehlo.sort")
 _WHILE = "stablehlo.while"
@@ -58,7 +56,7 @@ def _cuts(form: ir.Form) -> bool:
 def with_own_state(program: ir.Program) -> ir.Program:
     """Start each such loop from a copy."""
     module = compiled(program)
-    return pipeline.finish(_Copier(module).run(module))
+    return with_copies(module, _shared(module))
 
 
 def _shared(module: ir.Op) -> dict[ir.Op, list[int]]:
@@ -100,26 +98,3 @@ def _updated(loop: ir.Op) -> Iterator[int]:
     for position, (old, new) in enumerate(zip(body.arguments, body.returned)):
         if old is not new and isinstance(old.type, ir.TensorType) and bulk(old.tensor) in written:
             yield position
-
-
-class _Copier(Builder):
-    def __init__(self, module: ir.Op) -> None:
-        super().__init__(Rules())
-        self._shared = _shared(module)
-        barriers = sum(op.name == "stablehlo.optimization_barrier" for op in module.walk())
-        self._marks = itertools.count(barriers)
-
-    def visit(self, op: ir.Op) -> Sequence[ir.Value]:
-        if op not in self._shared:
-            return super().visit(op)
-        loop = self.copy(op, map(self.region, op.regions))
-        self.location, operands = op.location, list(loop.operands)
-        for position in self._shared[op]:
-            operands[position] = self._copy_of(Tensor(self, operands[position])).value
-        return self.keep(ir.Op(loop.form, tuple(operands), loop.regions, op.location))
-
-    def _copy_of(self, x: Tensor) -> Tensor:
-        """Each copy hangs on a hidden number of its own, so none is folded or merged away."""
-        mark = full(self, [], next(self._marks), ir.I32)
-        hidden = mark.elementwise("optimization_barrier", mark)
-        return where(hidden.eq(mark), x, hidden.to(x.real_element))

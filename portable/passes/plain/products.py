@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 from portable import ir
+from portable.opset.attributes import STRUCTS
 from portable.passes import matching, shapes
 from portable.passes.expansion.step import step
+from portable.passes.plain import windows
 from portable.passes.rules import Builder
 from portable.passes.tensor import Tensor, tensors
 
@@ -67,3 +70,37 @@ def _merged(x: Tensor, groups: Sequence[Sequence[int]]) -> Tensor:
     if all(len(group) == 1 for group in groups):
         return ordered
     return ordered.reshape(*[math.prod(x.shape[axis] for axis in group) for group in groups])
+
+
+def leaves_steps_unstated(form: ir.Form) -> bool:
+    """Whether a plain convolution of several axes has only strides of 1, or only such dilations.
+
+    An artifact's reader leaves such an attribute out, whether the program stated it or not.
+    """
+    groups = form.integer("feature_group_count"), form.integer("batch_group_count")
+    steps = (form.integers(name, ()) for name in ("window_strides", "rhs_dilation"))
+    is_plain = groups == (1, 1) and form.operand().rank in (4, 5)
+    return is_plain and any(set(each) <= {1} for each in steps)
+
+
+@step("convolution", "the same op with one more axis")
+def with_stated_steps(b: Builder, op: ir.Op) -> ir.Value | None:
+    """The new axis has one element, so its stride and its dilation of 2 change nothing."""
+    if not leaves_steps_unstated(op.form):
+        return None
+    numbers, rank = op.form.struct("dimension_numbers"), op.tensor.rank
+    changes: dict[str, Any] = {
+        "dimension_numbers": {
+            name: (*numbers.integers(name), rank) if "spatial" in name else numbers.integer(name)
+            for name in STRUCTS["stablehlo.conv"]
+        },
+        "padding": [*windows.padding(op.form)[: rank - 2], (0, 0)],
+    }
+    for name, last in ("window_strides", 2), ("rhs_dilation", 2), ("lhs_dilation", 1):
+        changes[name] = [*op.form.integers(name, (1,) * (rank - 2)), last]
+    if "window_reversal" in op.form.attributes:
+        changes["window_reversal"] = [*map(bool, op.form.integers("window_reversal")), False]
+    operands = [x[..., None].value for x in tensors(b, *op.operands)]
+    type = ir.TensorType([*op.shape, 1], op.element)
+    (made,) = b.restate(op, *operands, types=[type], **changes)
+    return Tensor(b, made)[..., 0].value

@@ -9,6 +9,8 @@ from portable.opset import library_calls
 from portable.passes import matching, shapes
 from portable.passes.call_graph import callees
 from portable.passes.expansion.step import step
+from portable.passes.plain.barriers import Places, compiled
+from portable.passes.plain.copies import with_copies
 from portable.passes.rules import Builder
 from portable.passes.tensor import Tensor, iota, tensors
 
@@ -37,6 +39,24 @@ def without_ties(b: Builder, op: ir.Op) -> Sequence[ir.Value] | None:
     body = b.body(_pairs_of_scalars(operands), goes_first)
     types = [*op.form.result_types, *[x.type for x in operands[count:]]]
     return b.restate(op, *operands, types=types, regions=[body], is_stable=None)[:count]
+
+
+def shared_positions(module: ir.Op) -> Places:
+    """Find the symbolic iotas that are sorted, where a compiler may use them for others too."""
+    uses = [(op, n) for op in module.walk() for n, x in enumerate(op.operands) if _is_counted(x)]
+    return [place for place in uses if place[0].name == "stablehlo.sort"] if uses[1:] else []
+
+
+def with_own_positions(program: ir.Program) -> ir.Program:
+    module = compiled(program)
+    positions: dict[ir.Op, list[int]] = {}
+    for op, position in shared_positions(module):
+        positions.setdefault(op, []).append(position)
+    return with_copies(module, positions)
+
+
+def _is_counted(x: ir.Value) -> bool:
+    return matching.made_by(x, "dynamic_iota") is not None and not x.tensor.is_static
 
 
 def _are_positions(x: ir.Value, axis: int) -> bool:

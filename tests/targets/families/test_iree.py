@@ -1,5 +1,7 @@
 """What the gate says for IREE, and that each of its features goes with `expand`."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
@@ -248,3 +250,27 @@ def test_a_symbolic_loop_may_read_what_is_no_slice():
     source = PROBES["program:symbolic_slice_read_in_loop dynamic"].source
     assert [problem for _, problem in problems(source, "iree==3.14")] == ["wrong"]
     assert problems(source.replace("add %a, %part", "add %a, %m"), "iree==3.14") == []
+
+
+@pytest.mark.parametrize(
+    "layout, options",
+    [
+        ("NCHW OIHW NCHW", {"window_strides": (1, 1), "padding": "SAME"}),
+        ("NHWC HWIO NCHW", {"window_strides": (2, 1), "padding": "VALID"}),
+        ("NHWC OHWI NHWC", {"window_strides": (1, 1), "padding": "SAME", "rhs_dilation": (2, 1)}),
+        (
+            "NCHW IOHW NHWC",
+            {"window_strides": (1, 1), "padding": [(1, 2), (0, 1)], "lhs_dilation": (2, 3)},
+        ),
+    ],
+)
+def test_a_convolution_with_unit_steps_keeps_its_results(layout, options):
+    import jax
+
+    numbers = tuple(layout.split())
+    convolve = jax.jit(partial(jax.lax.conv_general_dilated, dimension_numbers=numbers, **options))
+    x, kernel = np.random.default_rng(0).normal(size=(2, 3, 3, 3, 3)).astype("f4")
+    source = convolve.lower(x, kernel).as_text()
+    assert [problem for _, problem in problems(source, "iree==3.11")] == ["unreadable"]
+    (y,) = portable.interpret(converted(source, "iree==3.11"), [x, kernel])
+    np.testing.assert_allclose(y, convolve(x, kernel), atol=1e-4)

@@ -7,7 +7,7 @@ from functools import partial
 
 from portable import ir
 from portable.passes import matching
-from portable.passes.plain import comparisons, constants, loop_results, loops
+from portable.passes.plain import comparisons, constants, loop_results, loops, sort
 from portable.passes.plain.barriers import Fault, Places, fusion
 from portable.targets.families.iree import features
 
@@ -102,8 +102,32 @@ def _factors_in_bf16(form: ir.Form) -> Sequence[int]:
 
 def _parts_of_complex(form: ir.Form) -> Sequence[int]:
     is_maker = form.name in ("stablehlo.convert", "stablehlo.complex")
-    is_complex = is_maker and isinstance(form.result().element, ir.ComplexType)
-    return range(len(form.operand_types)) if is_complex else ()
+    return range(len(form.operand_types)) if is_maker and _is_complex(form) else ()
+
+
+def _is_complex(form: ir.Form) -> bool:
+    return isinstance(form.result().element, ir.ComplexType)
+
+
+def _complex_selects(forms: Sequence[ir.Form]) -> list[ir.Form]:
+    return [form for form in forms if form.name == "stablehlo.select" and _is_complex(form)]
+
+
+def _uniform_complex_choices(module: ir.Op) -> Places:
+    for op in module.walk():
+        for position in (1, 2) if _complex_selects([op.form]) else ():
+            spread = matching.made_by(op.operands[position], "broadcast_in_dim")
+            dense = matching.constant(spread.operands[0] if spread else op.operands[position])
+            if dense and dense.is_splat:
+                yield op, position
+
+
+def _reduces_complex(form: ir.Form) -> bool:
+    return form.name == "stablehlo.reduce" and _is_complex(form)
+
+
+def _taken_apart(form: ir.Form) -> Sequence[int]:
+    return (0,) if form.name in ("stablehlo.real", "stablehlo.imag") else ()
 
 
 def _of_constant(takes: Callable[[ir.Form], Sequence[int]]) -> Fault:
@@ -153,6 +177,8 @@ MENDED_BY_BARRIERS = {
     features.INNER_FACTOR: Fault(_products_beside_control_flow, _inner_constant_factors),
     features.BF16_FACTOR: _of_constant(_factors_in_bf16),
     features.COMPLEX_CONSTANT: _of_constant(_parts_of_complex),
+    features.COMPLEX_CHOICE: Fault(_complex_selects, _uniform_complex_choices),
+    features.COMPLEX_SUM: fusion(_reduces_complex, _taken_apart),
     features.UNSIGNED_FACTOR: fusion(_widens_unsigned, _factors_or_integer_filters, is_local=True),
     features.BOOLEAN_FACTOR: fusion(_converts_booleans, _factors_beside_a_vector, is_local=True),
 }
@@ -160,6 +186,7 @@ MENDED_BY_BARRIERS = {
 FAULTS = MENDED_BY_BARRIERS | {
     features.WHOLE_NUMBER: Fault(comparisons.beside_roundings, comparisons.tests_for_whole_numbers),
     features.FOREGONE: Fault(comparisons.of_symbolic_integers, comparisons.foregone),
+    features.SORTED_IOTA: Fault(_sorts_of_several, sort.shared_positions),
     features.SLICE_IN_LOOP: Fault(_symbolic_loops, loops.reading_symbolic_slices),
     features.SYMBOLIC_LOOKUP: fusion(_is_symbolic_slice, _looked_up),
     features.SYMBOLIC_UPDATE: fusion(_is_symbolic_slice, _updated),

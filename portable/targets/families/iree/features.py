@@ -28,6 +28,9 @@ WHOLE_NUMBER = Feature("program", "test_for_whole_number")
 FOREGONE = Feature("program", "symbolic_comparison_with_itself")
 SYMBOLIC_LOOKUP = Feature("program", "lookup_in_symbolic_slice")
 SYMBOLIC_UPDATE = Feature("program", "update_of_symbolic_slice")
+SORTED_IOTA = Feature("program", "sort_of_shared_symbolic_iota")
+COMPLEX_CHOICE = Feature("program", "select_of_complex_constant")
+COMPLEX_SUM = Feature("program", "part_of_complex_reduction")
 SLICE_IN_LOOP = Feature("program", "symbolic_slice_read_in_loop")
 EMPTY_NAME = Feature("program", "location_with_empty_name")
 EQUAL_FLOATS = Feature("op", "stablehlo.sort", "equal_floats")
@@ -59,6 +62,9 @@ PHRASES = {
     FOREGONE: "a comparison of integers of symbolic shape with themselves",
     SYMBOLIC_LOOKUP: "a gather or a reverse of a slice of symbolic shape",
     SYMBOLIC_UPDATE: "a scatter or a sort of a slice of symbolic shape",
+    SORTED_IOTA: "an argsort of symbolic shape, beside other uses of an iota",
+    COMPLEX_CHOICE: "a select with a complex constant",
+    COMPLEX_SUM: "the real or the imaginary part of a complex reduction",
     SLICE_IN_LOOP: "a loop over symbolic shapes that reads a slice from before it",
     EMPTY_NAME: "a source location with an empty name",
     EQUAL_FLOATS: "a stable sort with equal floats",

@@ -483,3 +483,35 @@ return %0#1 : !M
   stablehlo.return %remaining, %made : !N, !Q
 }
 return %0#0, %0#1 : !N, !Q
+// op:stablehlo.convolution+unit_steps_along_several_axes
+%0 = stablehlo.reshape %m : (!M) -> tensor<1x3x2x2xf32>
+%1 = stablehlo.reshape %q : (!Q) -> tensor<2x2x2x2xf32>
+%2 = stablehlo.convolution(%0, %1) dim_numbers = [b, 0, 1, f]x[0, 1, i, o]->[b, 0, 1, f], window = {pad = [[1, 0], [0, 1]]} {batch_group_count = 1, feature_group_count = 1} : (tensor<1x3x2x2xf32>, tensor<2x2x2x2xf32>) -> tensor<1x3x2x2xf32>
+return %2 : tensor<1x3x2x2xf32>
+// program:sort_of_shared_symbolic_iota dynamic
+%size = stablehlo.get_dimension_size %m, dim = 0 : (!M) -> !N
+%rows = stablehlo.reshape %size : (!N) -> tensor<1xi32>
+%columns = stablehlo.constant dense<3> : tensor<1xi32>
+%shape = stablehlo.concatenate %rows, %columns, dim = 0 : (tensor<1xi32>, tensor<1xi32>) -> tensor<2xi32>
+%0 = stablehlo.dynamic_iota %shape, dim = 1 : (tensor<2xi32>) -> tensor<4x3xi32>
+%1:2 = "stablehlo.sort"(%m, %0) ({
+^bb0(%a: !S, %b: !S, %c: !N, %d: !N):
+  %less = stablehlo.compare LT, %a, %b : (!S, !S) -> tensor<i1>
+  stablehlo.return %less : tensor<i1>
+}) {dimension = 1 : i64} : (!M, tensor<4x3xi32>) -> (!M, tensor<4x3xi32>)
+%2 = stablehlo.concatenate %1#1, %0, dim = 1 : (tensor<4x3xi32>, tensor<4x3xi32>) -> tensor<4x6xi32>
+return %2 : tensor<4x6xi32>
+// program:select_of_complex_constant
+%zeros = stablehlo.constant dense<(0.0, 0.0)> : tensor<4x3xcomplex<f32>>
+%0 = stablehlo.complex %m, %m : tensor<4x3xcomplex<f32>>
+%1 = stablehlo.negate %m : !M
+%2 = stablehlo.compare LT, %m, %1 : (!M, !M) -> tensor<4x3xi1>
+%3 = stablehlo.select %2, %0, %zeros : tensor<4x3xi1>, tensor<4x3xcomplex<f32>>
+return %3 : tensor<4x3xcomplex<f32>>
+// program:part_of_complex_reduction
+%zero = stablehlo.constant dense<(0.0, 0.0)> : tensor<complex<f32>>
+%0 = stablehlo.complex %q, %q : tensor<4x4xcomplex<f32>>
+%1 = stablehlo.optimization_barrier %0 : tensor<4x4xcomplex<f32>>
+%2 = stablehlo.reduce(%1 init: %zero) applies stablehlo.add across dimensions = [1] : (tensor<4x4xcomplex<f32>>, tensor<complex<f32>>) -> !C
+%3 = stablehlo.real %2 : (!C) -> !V
+return %3 : !V

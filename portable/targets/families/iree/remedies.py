@@ -59,6 +59,7 @@ _SIGNS = Whole(elementwise.powers_of_magnitudes, "a power", "that of the magnitu
 _USES = Whole(arguments.all_used, "an unused argument", "one that seems to be used", "after")
 _INTEGERS = Whole(_with_integer_sizes, "the arithmetic on sizes", "integer arithmetic")
 _NARROW = Whole(elementwise.with_narrow_constants, "a constant in f64", "one in f32", "after")
+_POSITIONS = Whole(sort.with_own_positions, "the positions of an argsort", "a copy", "after")
 _ORDER = Whole(comparisons.by_order, "a test for a whole number", "one of order", "after")
 _DECIDED = Whole(comparisons.decided, "a comparison with itself", "its result", "after")
 _NAMES = Whole(_without_empty_names, "a location with an empty name", "one without", "after")
@@ -71,6 +72,7 @@ REMEDIES = (
     Remedy(_SCATTERS, whole=_ROWS),
     Remedy([features.LOOSE_GATHER], whole=_CLAMPS),
     Remedy([features.SHARED_STATE], whole=_COPIES),
+    Remedy([features.SORTED_IOTA], whole=_POSITIONS),
     Remedy([features.NEGATIVE_BASE], whole=_SIGNS),
     Remedy([features.WHOLE_NUMBER], whole=_ORDER),
     Remedy([features.FOREGONE], whole=_DECIDED),
@@ -88,6 +90,7 @@ REMEDIES = (
     _for_ops("select_and_scatter", windows.select_then_scatter),
     _for_ops("reduce_window+windows_up_to_the_end", windows.backwards),
     _for_ops("dot dot_general convolution", products.widened),
+    _for_ops("convolution+unit_steps_along_several_axes", products.with_stated_steps),
     _for_ops("batch_norm_grad", normalization.gradient),
     _for_ops("unary_einsum", Step(deprecated.rules, None, "an einsum")),
     # These keep symbolic shapes symbolic.

@@ -104,6 +104,12 @@ def _has_symbolic_groups(form: ir.Form) -> bool:
     return _is_symbolic(form) and form.integer("feature_group_count") > 1
 
 
+def _leaves_steps_unstated(form: ir.Form) -> bool:
+    from portable.passes.plain import products
+
+    return products.leaves_steps_unstated(form)
+
+
 def _has_long_philox(form: ir.Form) -> bool:
     state = form.operand()
     is_long = state.size * ir.bit_width(state.element) > 128
@@ -130,6 +136,7 @@ TRAITS = Traits(
         Trait("unsigned_integers", "reverse", _is_unsigned),
         Trait("several_operands_along_a_symbolic_axis", "sort", _sorts_along_symbolic),
         Trait("groups_of_symbolic_shapes", "convolution", _has_symbolic_groups),
+        Trait("unit_steps_along_several_axes", "convolution", _leaves_steps_unstated),
         Trait("philox_of_192_bits", "rng_bit_generator", _has_long_philox),
     ]
 )
