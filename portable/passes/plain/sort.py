@@ -1,4 +1,4 @@
-"""Plain sorts, for a compiler that lacks a stable one or the search for the largest elements."""
+"""Sorts, for a compiler that runs only the plainest ones rightly."""
 
 from __future__ import annotations
 
@@ -20,10 +20,8 @@ def without_ties(b: Builder, op: ir.Op) -> Sequence[ir.Value] | None:
     if not op.form.flag("is_stable"):
         return None
     (comparator,), count = op.regions, len(op.operands)
-    operands, axis = (
-        list(op.operands),
-        op.form.integer("dimension", -1) % op.operands[0].tensor.rank,
-    )
+    operands = list(op.operands)
+    axis = op.form.integer("dimension", -1) % operands[0].tensor.rank
     # An argsort has the positions among its operands already.
     place = next((n for n, x in enumerate(operands) if _are_positions(x, axis)), count)
     if place == count:
@@ -74,8 +72,10 @@ def exact_top_k(b: Builder, op: ir.Op) -> Sequence[ir.Value] | None:
     """The operands are inputs and as many initial values, which an exact search does not need."""
     inputs, names = op.operands[: len(op.results)], list(callees(op.form))
     axis = library_calls.options(op.form).integer("reduction_dim")
-    count = op.form.result().shape[axis]
-    if len(names) != 1 or count == ir.DYNAMIC:
+    if len(names) != 1 or not op.results or len(op.operands) != 2 * len(op.results):
+        return None
+    count = dict(enumerate(op.form.result().shape)).get(axis, ir.DYNAMIC)
+    if count == ir.DYNAMIC:
         return None
 
     def goes_first(*values: ir.Value) -> Sequence[ir.Value]:

@@ -274,3 +274,11 @@ def test_a_convolution_with_unit_steps_keeps_its_results(layout, options):
     assert [problem for _, problem in problems(source, "iree==3.11")] == ["unreadable"]
     (y,) = portable.interpret(converted(source, "iree==3.11"), [x, kernel])
     np.testing.assert_allclose(y, convolve(x, kernel), atol=1e-4)
+
+
+def test_an_approximate_search_along_no_axis_is_refused():
+    import jax
+
+    source = jax.jit(partial(jax.lax.approx_max_k, k=2)).lower(np.ones(4, "f4")).as_text()
+    with pytest.raises(portable.PortableError, match="ApproxTopK"):
+        converted(source.replace("reduction_dim = 0", "reduction_dim = 7"), "iree==3.7")
