@@ -117,6 +117,11 @@ def reshape(b: Builder, value: ir.Value, shape: Sequence[Size]) -> ir.Value:
     return b.op("dynamic_reshape", value, vector(b, shape), type=type)
 
 
+def comparator_types(operands: Sequence[ir.Value]) -> list[ir.TensorType]:
+    """A sort's comparator takes two elements of each operand."""
+    return [ir.TensorType((), x.element) for x in operands for _ in range(2)]
+
+
 def window(b: Builder, value: ir.Value, dimension: int, start: Size, length: int) -> ir.Value:
     """Cut `length` positions out of one dimension, and keep all of the others."""
     lengths = sizes(b, value)

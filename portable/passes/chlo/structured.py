@@ -24,7 +24,7 @@ def top_k(b: Builder, op: ir.Op) -> Values:
     order = "TOTALORDER" if isinstance(operand.element, ir.FloatType) else None
     first = "GT" if op.form.integer("largest", True) else "LT"  # MHLO's op has the choice.
     comparator = b.body(
-        [ir.TensorType((), value.element) for value in (operand, operand, indices, indices)],
+        shapes.comparator_types([operand, indices]),
         lambda x, y, *_: [b.op("compare", x, y, comparison_direction=first, compare_type=order)],
     )
     stable = bool(op.form.integer("is_stable", True))

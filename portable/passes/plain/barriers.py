@@ -15,6 +15,7 @@ from portable.passes.shardings import HLO
 
 Places: TypeAlias = Iterable[tuple[ir.Op, int]]
 """Each is an op, and the position of one of its operands."""
+_Change: TypeAlias = Callable[[Builder, ir.Value], ir.Value]
 
 
 _compiled: WeakKeyDictionary[ir.Program, ir.Op] = WeakKeyDictionary()
@@ -51,7 +52,7 @@ class Fault(NamedTuple):
 
     def separated(self, program: ir.Program) -> ir.Program:
         module = self._module(program)
-        made = pipeline.finish(_Separator(self.places(module)).run(module))
+        made = with_operands_changed(module, self.places(module), _behind_barrier)
         if not self.is_local:
             _compiled[made] = made.root
         return made
@@ -96,9 +97,19 @@ def unmoved(value: ir.Value) -> ir.Value:
     return value
 
 
-class _Separator(Builder):
-    def __init__(self, places: Places) -> None:
+def with_operands_changed(module: ir.Op, places: Places, change: _Change) -> ir.Program:
+    """Give each op, in the place of an operand, what `change` makes of it."""
+    return pipeline.finish(_Changer(places, change).run(module))
+
+
+def _behind_barrier(b: Builder, operand: ir.Value) -> ir.Value:
+    return b.op("optimization_barrier", operand, type=operand.type)
+
+
+class _Changer(Builder):
+    def __init__(self, places: Places, change: _Change) -> None:
         super().__init__(Rules())
+        self._change = change
         self._positions: dict[ir.Op, list[int]] = {}
         for op, position in places:
             self._positions.setdefault(op, []).append(position)
@@ -109,6 +120,5 @@ class _Separator(Builder):
         copy = self.copy(op, map(self.region, op.regions))
         self.location, operands = op.location, list(copy.operands)
         for position in self._positions[op]:
-            operand = operands[position]
-            operands[position] = self.op("optimization_barrier", operand, type=operand.type)
+            operands[position] = self._change(self, operands[position])
         return self.keep(ir.Op(copy.form, tuple(operands), copy.regions, op.location))

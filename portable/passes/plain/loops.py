@@ -59,10 +59,10 @@ def with_own_state(program: ir.Program) -> ir.Program:
     return with_copies(module, _shared(module))
 
 
-def _shared(module: ir.Op) -> dict[ir.Op, list[int]]:
-    """Return the loops that need copies, with the positions of those operands."""
+def _shared(module: ir.Op) -> list[tuple[ir.Op, int]]:
+    """Return the operands of loops that need copies."""
     uses = Counter(key for op in module.walk() for key in _uses(op))
-    found: dict[ir.Op, list[int]] = {}
+    found = []
     for op in module.walk():
         for region in op.regions:
             loops = [inner for inner in region.ops if inner.name == _WHILE]
@@ -72,7 +72,7 @@ def _shared(module: ir.Op) -> dict[ir.Op, list[int]]:
                     start = loop.operands[position]
                     is_outer = op.name == _WHILE and (ir.producer(start) or start) not in local
                     if is_outer or uses[_identity(start)] > 1:
-                        found.setdefault(loop, []).append(position)
+                        found.append((loop, position))
     return found
 
 

@@ -34,7 +34,7 @@ def without_ties(b: Builder, op: ir.Op) -> Sequence[ir.Value] | None:
         (is_after,) = tensors(b, *b.inline(comparator, exchanged))
         return [(is_before | (~is_after & (left < right))).value]
 
-    body = b.body(_pairs_of_scalars(operands), goes_first)
+    body = b.body(shapes.comparator_types(operands), goes_first)
     types = [*op.form.result_types, *[x.type for x in operands[count:]]]
     return b.restate(op, *operands, types=types, regions=[body], is_stable=None)[:count]
 
@@ -47,10 +47,7 @@ def shared_positions(module: ir.Op) -> Places:
 
 def with_own_positions(program: ir.Program) -> ir.Program:
     module = compiled(program)
-    positions: dict[ir.Op, list[int]] = {}
-    for op, position in shared_positions(module):
-        positions.setdefault(op, []).append(position)
-    return with_copies(module, positions)
+    return with_copies(module, shared_positions(module))
 
 
 def _is_counted(x: ir.Value) -> bool:
@@ -61,10 +58,6 @@ def _are_positions(x: ir.Value, axis: int) -> bool:
     counting = matching.made_by(x, "iota") or matching.made_by(x, "dynamic_iota")
     is_wide = x.element in (ir.I32, ir.I64)
     return is_wide and counting is not None and counting.form.integer("iota_dimension") == axis
-
-
-def _pairs_of_scalars(operands: Sequence[ir.Value]) -> list[ir.TensorType]:
-    return [ir.TensorType((), x.element) for x in operands for _ in range(2)]
 
 
 @step("custom_call", "a sort, which is exact")
@@ -82,6 +75,6 @@ def exact_top_k(b: Builder, op: ir.Op) -> Sequence[ir.Value] | None:
         truth = ir.TensorType((), ir.I1)
         return b.ops("func.call", *values, types=[truth], callee=ir.SymbolAttr(names[0]))
 
-    comparator = b.body(_pairs_of_scalars(inputs), goes_first)
+    comparator = b.body(shapes.comparator_types(inputs), goes_first)
     ordered = b.ops("sort", *inputs, regions=[comparator], dimension=axis, is_stable=True)
     return [shapes.window(b, x, axis, 0, count) for x in ordered]

@@ -93,9 +93,8 @@ def take(x: Tensor, indices: Tensor) -> Tensor:
 
 def sort(keys: Tensor, *others: Tensor) -> list[Tensor]:
     """Sort along the last axis, stably and upwards. The others move as the keys do."""
-    b, operands = keys.b, [keys, *others]
-    scalars = [ir.TensorType((), x.element) for x in operands for _ in range(2)]
+    b, values = keys.b, [x.value for x in (keys, *others)]
+    scalars = shapes.comparator_types(values)
     is_less = b.body(scalars, lambda x, y, *_: [(Tensor(b, x) < Tensor(b, y)).value])
-    values = [x.value for x in operands]
     ordered = b.ops("sort", *values, regions=[is_less], dimension=keys.rank - 1, is_stable=True)
     return tensors(b, *ordered)

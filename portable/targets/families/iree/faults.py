@@ -109,13 +109,17 @@ def _is_complex(form: ir.Form) -> bool:
     return isinstance(form.result().element, ir.ComplexType)
 
 
+def _complex_choices(form: ir.Form) -> Sequence[int]:
+    return (1, 2) if form.name == "stablehlo.select" and _is_complex(form) else ()
+
+
 def _complex_selects(forms: Sequence[ir.Form]) -> list[ir.Form]:
-    return [form for form in forms if form.name == "stablehlo.select" and _is_complex(form)]
+    return list(filter(_complex_choices, forms))
 
 
 def _uniform_complex_choices(module: ir.Op) -> Places:
     for op in module.walk():
-        for position in (1, 2) if _complex_selects([op.form]) else ():
+        for position in _complex_choices(op.form):
             spread = matching.made_by(op.operands[position], "broadcast_in_dim")
             dense = matching.constant(spread.operands[0] if spread else op.operands[position])
             if dense and dense.is_splat:
